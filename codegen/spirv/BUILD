@@ -1,0 +1,18 @@
+cc_library(
+    name = "spirv",
+    srcs = glob(
+        ["*.cc"],
+        exclude = ["*_test.cc"],
+    ),
+    hdrs = glob(["*.h"]),
+    visibility = [
+        "//api:__pkg__",
+        "//codegen:__subpackages__",
+    ],
+    deps = [
+        "//ir",
+        "//ir/opt",
+        "//lowering",
+        "//third_party:fmt",
+    ],
+)

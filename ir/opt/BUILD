@@ -1,0 +1,16 @@
+cc_library(
+    name = "opt",
+    srcs = glob(
+        ["*.cc"],
+        exclude = ["*_test.cc"],
+    ),
+    hdrs = glob(["*.h"]),
+    visibility = [
+        "//codegen:__subpackages__",
+        "//linker:__subpackages__",
+        "//lowering:__pkg__",
+    ],
+    deps = [
+        "//ir",
+    ],
+)
