@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "ir/handle.h"
+#include "ir/limits.h"
 #include "ir/op.h"
 #include "ir/source.h"
 
@@ -150,6 +151,9 @@ struct Declarations {
   std::vector<Global> globals;          // In the order of their declarations.
   std::vector<Signature> functions;
   std::vector<StageQualifier> stage_qualifiers;
+  std::vector<Limit> limits_read;                  // Through gl_Max* constants.
+  std::vector<std::string> extension_macros_read;  // Those that the source tests, defined or not.
+  bool invariant_all = false;  // `#pragma STDGL invariant(all)`; each output has the qualifier too.
 };
 
 }  // namespace glsl_link::ir

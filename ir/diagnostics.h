@@ -1,6 +1,7 @@
 // Errors and warnings, as data. Nothing below the command prints them.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,6 +33,8 @@ class Diagnostics {
   Diagnostic& Error(std::string_view rule, Position position, std::string text);
   Diagnostic& Warning(std::string_view rule, Position position, std::string text);
   Diagnostic& Add(Diagnostic diagnostic);
+  // Keeps alive a file that positions point at, where no Unit may come to own it.
+  void Keep(std::shared_ptr<const SourceFile> file) { files_.push_back(std::move(file)); }
 
   bool HasErrors() const { return error_count_ > 0; }
   size_t error_count() const { return error_count_; }
@@ -39,6 +42,7 @@ class Diagnostics {
 
  private:
   std::vector<Diagnostic> all_;
+  std::vector<std::shared_ptr<const SourceFile>> files_;
   size_t error_count_ = 0;
 };
 
