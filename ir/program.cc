@@ -6,6 +6,7 @@ Program Program::Clone() const {
   Program copy{.dialect = dialect,
                .separable = separable,
                .interfaces = interfaces,
+               .layout = layout,
                .units = units,
                .merged_declarations = merged_declarations};
   for (const LinkedStage& stage : stages) {

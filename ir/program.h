@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "ir/declarations.h"
+#include "ir/layout.h"
 #include "ir/module.h"
 #include "ir/unit.h"
 
@@ -52,6 +53,7 @@ struct Program {
   bool separable = false;
   std::vector<LinkedStage> stages;  // In pipeline order.
   std::vector<InterfaceReport> interfaces;
+  Layout layout;
 
   // These keep alive what positions and Symbol::declaration point at.
   std::vector<std::shared_ptr<const Unit>> units;
