@@ -1,0 +1,1 @@
+"""Tools that test and measure glsl-link. Run each from the root, as `python3 -m tools.NAME`."""

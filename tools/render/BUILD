@@ -1,0 +1,8 @@
+cc_library(
+    name = "scene",
+    hdrs = [
+        "compare.h",
+        "scene.h",
+    ],
+    visibility = ["//tools:__subpackages__"],
+)
