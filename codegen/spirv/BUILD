@@ -10,6 +10,7 @@ cc_library(
         "//codegen:__subpackages__",
     ],
     deps = [
+        "//codegen:output",
         "//ir",
         "//ir/opt",
         "//lowering",

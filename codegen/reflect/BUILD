@@ -1,0 +1,16 @@
+cc_library(
+    name = "reflect",
+    srcs = glob(
+        ["*.cc"],
+        exclude = ["*_test.cc"],
+    ),
+    hdrs = glob(["*.h"]),
+    visibility = ["//api:__pkg__"],
+    deps = [
+        "//codegen:output",
+        "//codegen/rdna:statistics",
+        "//ir",
+        "//lowering",
+        "//third_party:fmt",
+    ],
+)
