@@ -27,13 +27,19 @@ struct Layout {
 
   struct Entry {
     Space space = Space::kBinding;
-    std::string name;                // A block's is its block name.
+    // A block's is its block name. A binding that an OpenGL source writes is known by its space and
+    // its number, as in "texture unit 2".
+    std::string name;
     uint32_t set = 0;                // Of a binding.
     std::optional<uint32_t> number;  // The first one. Absent until it is assigned.
     uint32_t size = 1;               // How many numbers it takes.
     uint8_t stages = 0;              // Bit `Stage` for each stage that declares it.
     bool written = false;            // A source gave the number. Then a name may have several.
     bool pinned = false;             // Read from a file: a source that contradicts it is an error.
+
+    // These two only guide the assignment, so a file need not keep them.
+    uint32_t alignment = 1;
+    std::optional<uint32_t> preferred;
 
     bool operator==(const Entry&) const = default;
   };

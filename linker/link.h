@@ -20,8 +20,7 @@ using Units = std::span<const std::shared_ptr<const ir::Unit>>;
 
 struct LinkOptions {
   ir::Dialect dialect = ir::Dialect::kVulkan;
-  // If not, a program that the two dialects would wire differently is an error, and an error that
-  // the other dialect would not give says so.
+  // If not, a program that the two dialects would wire differently is an error.
   bool dialect_given = false;
   bool separable = false;
   // Outputs to capture, as glTransformFeedbackVaryings names them in interleaved mode.
