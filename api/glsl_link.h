@@ -54,8 +54,8 @@ struct Source {
 };
 
 // Returns the file at `path`, or nothing if there is none. An #include asks for each path where the
-// file may be: beside the file that includes it, then in each of Options::include_paths. It may be
-// called on another thread while Link waits, and must not call Link.
+// file may be: beside the file that includes it, then in each of Options::include_paths. It runs
+// on the thread that calls Link, and must not call Link itself.
 using FileReader = std::function<std::optional<std::string>(const std::string& path)>;
 
 // docs/command.md describes each of these under its flag.
@@ -65,15 +65,16 @@ struct Options {
   std::optional<Dialect> dialect;  // By default, inferred from the #version lines.
   int optimization = 1;            // 0, 1 or 2.
 
-  std::map<std::string, std::string> defines;
+  std::map<std::string, std::optional<std::string>> defines;  // Without a value, it is undefined.
   std::vector<std::string> include_paths;
 
   bool separable = false;
   std::vector<std::string> captured;  // Outputs that transform feedback captures by name.
   std::vector<std::string> keep;      // Varyings to leave alone.
   std::optional<Dialect> clip;        // The API whose clip space the shaders assume.
-  std::string limits;                 // A profile such as "webgl2".
-  std::optional<Source> limits_file;  // Takes the place of `limits`.
+  std::string limits;         // A profile such as "webgl2", or the path of a file for `read_file`.
+  uint32_t vgpr_limit = 256;  // The registers that gfx1030 code may use before it spills.
+  uint32_t sgpr_limit = 104;
 
   bool debug_info = false;
   bool listings = false;  // Adds assembly beside each binary.
@@ -85,6 +86,11 @@ struct Options {
   bool time_phases = false;  // Fills Result::timings.
   bool validate_ir = false;  // Checks the IR after each pass; a fault is an "internal" error.
 };
+
+// Sets an option by the name of its flag: ("target", "spirv,json"), ("D", "FOG=1"), ("g", "").
+// An option that is a list grows. Returns what is wrong, or nothing.
+std::optional<std::string> SetOption(Options& options, std::string_view name,
+                                     std::string_view value);
 
 struct Request {
   std::vector<Source> sources;  // In any order.
@@ -151,8 +157,9 @@ struct Result {
   std::vector<Diagnostic> diagnostics;
   std::vector<Output> outputs;  // None on failure. The reflection is the "json" target's.
 
-  std::vector<std::string> includes;          // The paths that `read_file` found.
-  std::vector<std::string> missing_includes;  // Those that it was asked for in vain.
+  // Besides the request, the result depends on these alone.
+  std::vector<std::string> files_read;
+  std::vector<std::string> files_missing;  // Where an include was looked for in vain.
   std::string layout;  // The request's layout, with what this program adds to it.
 
   std::string explanation;  // What became of each varying, and why.
@@ -172,6 +179,8 @@ struct LinkerSettings {
   uint64_t cache_budget = uint64_t{1} << 30;
 };
 
+class Session;
+
 // Compiles a file once, and reuses it in every program that gives the same text, includes and
 // options. Any number of threads may call Link at once. A result never depends on earlier calls.
 class Linker {
@@ -190,8 +199,7 @@ class Linker {
   Statistics statistics() const;
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  std::unique_ptr<Session> session_;
 };
 
 }  // namespace glsl_link
