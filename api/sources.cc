@@ -1,0 +1,185 @@
+#include "api/sources.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "ir/read/glsl/compile.h"
+#include "linker/link.h"
+
+namespace glsl_link {
+namespace {
+
+std::string_view SuffixOf(std::string_view name) {
+  const size_t dot = name.rfind('.');
+  return dot == std::string_view::npos ? "" : name.substr(dot + 1);
+}
+
+std::optional<ir::Stage> StageOf(const Source& source) {
+  if (source.stage) return ToIr(*source.stage);
+  std::string_view name = source.name;
+  if (name.ends_with(".glsl")) name.remove_suffix(5);
+  if (const std::optional<Stage> stage = StageOfSuffix(SuffixOf(name))) return ToIr(*stage);
+  return ir::ScanStagePragma(source.text);
+}
+
+bool SuitsVulkan(const ProgramSources::StageFile& file) {
+  const std::optional<ir::Version> version = ir::ScanVersion(file.source->text);
+  return version && version->profile != ir::Profile::kCompatibility &&
+         version->number >= (version->is_es() ? 310 : 450);
+}
+
+class SourceCompiler {
+ public:
+  SourceCompiler(const ProgramSources& sources, LinkContext& context)
+      : sources_(sources), context_(context) {
+    const Options& options = context.options();
+    for (const auto& [name, value] : options.defines) options_.macros.push_back({name, value});
+    options_.include_folders = options.include_paths;
+    options_.dialect = sources.dialect;
+    options_.environment = ToIr(options.environment);
+    options_.limits = context.limits;
+  }
+
+  std::vector<std::shared_ptr<const ir::Unit>> Run() && {
+    for (const ProgramSources::StageFile& file : sources_.stage_files) {
+      Accept(Compile({file.source->name, file.source->text, file.stage}, options_));
+    }
+    if (context_.diagnostics.HasErrors() || sources_.libraries.empty()) return std::move(units_);
+    library_compiles_.resize(sources_.libraries.size());
+    for (size_t stage = 0; stage < ir::kStageCount; ++stage) {
+      AddLibraries(static_cast<ir::Stage>(stage));
+    }
+    for (const Attempt& attempt : excused_) {
+      if (!library_compiles_[attempt.library]) Accept(attempt);
+    }
+    return std::move(units_);
+  }
+
+ private:
+  struct Attempt {
+    ir::GlslSource source;
+    std::optional<ir::Version> default_version;
+    const Compilation* compilation;
+    size_t library = 0;
+  };
+
+  Attempt Compile(const ir::GlslSource& source, const ir::CompileOptions& options) {
+    context_.compilations.push_back(context_.runner.Time(
+        "compile", [&] { return context_.unit_cache.Compile(source, options, context_.files); }));
+    return {source, options.default_version, context_.compilations.back().get()};
+  }
+
+  void Accept(const Attempt& attempt) {
+    const Compilation& compilation = *attempt.compilation;
+    bool needs_hint =
+        !compilation.unit && !context_.options().dialect && OtherDialectTakes(attempt);
+    for (const ir::Diagnostic& diagnostic : compilation.diagnostics.all()) {
+      ir::Diagnostic& added = context_.diagnostics.Add(diagnostic);
+      if (added.severity == ir::Severity::kError && std::exchange(needs_hint, false)) {
+        const bool vulkan = sources_.dialect == ir::Dialect::kVulkan;
+        added.AddNote({}, fmt::format("the #version lines suggest the {} dialect; this file "
+                                      "compiles with --dialect={}",
+                                      vulkan ? "Vulkan" : "OpenGL", vulkan ? "opengl" : "vulkan"));
+      }
+    }
+    if (!compilation.unit) return;
+    context_.runner.Inspect(attempt.source.name, compilation.unit->module);
+    units_.push_back(compilation.unit);
+  }
+
+  bool OtherDialectTakes(const Attempt& attempt) {
+    ir::CompileOptions other = options_;
+    other.default_version = attempt.default_version;
+    other.dialect =
+        other.dialect == ir::Dialect::kVulkan ? ir::Dialect::kOpenGl : ir::Dialect::kVulkan;
+    return Compile(attempt.source, other).compilation->unit != nullptr;
+  }
+
+  // A library may be written for another stage, and use `discard`, say. Its errors in this stage
+  // count only if the stage lacks a function without it, or if it compiles in no stage.
+  void AddLibraries(ir::Stage stage) {
+    if (!linker::HasUnresolvedCall(units_, stage)) return;
+    ir::CompileOptions options = options_;
+    for (const std::shared_ptr<const ir::Unit>& unit : units_) {
+      const ir::Version version = unit->declarations.version;
+      if (unit->stage() != stage) continue;
+      if (version.number > options.default_version.value_or(ir::Version{}).number) {
+        options.default_version = version;
+      }
+    }
+    std::vector<Attempt> failed;
+    for (size_t index = 0; index < sources_.libraries.size(); ++index) {
+      const Source& library = *sources_.libraries[index];
+      Attempt attempt = Compile({library.name, library.text, stage}, options);
+      attempt.library = index;
+      if (attempt.compilation->unit) {
+        library_compiles_[index] = true;
+        Accept(attempt);
+      } else {
+        failed.push_back(attempt);
+      }
+    }
+    if (!failed.empty() && linker::HasUnresolvedCall(units_, stage)) {
+      for (const Attempt& attempt : failed) Accept(attempt);
+    } else {
+      excused_.insert(excused_.end(), failed.begin(), failed.end());
+    }
+  }
+
+  const ProgramSources& sources_;
+  LinkContext& context_;
+  ir::CompileOptions options_;
+  std::vector<std::shared_ptr<const ir::Unit>> units_;
+  std::vector<bool> library_compiles_;
+  std::vector<Attempt> excused_;
+};
+
+}  // namespace
+
+std::optional<Stage> StageOfSuffix(std::string_view suffix) {
+  for (size_t index = 0; index < ir::kStageCount; ++index) {
+    const auto stage = static_cast<ir::Stage>(index);
+    if (ir::Suffix(stage) == suffix) return FromIr(stage);
+  }
+  return std::nullopt;
+}
+
+ProgramSources ClassifySources(LinkContext& context) {
+  ProgramSources sources;
+  for (const Source& source : context.request.sources) {
+    if (source.name.ends_with(".spv")) {
+      sources.spirv_files.push_back(&source);
+    } else if (const std::optional<ir::Stage> stage = StageOf(source)) {
+      sources.stage_files.push_back({&source, *stage});
+    } else if (source.name.ends_with(".glsl")) {
+      sources.libraries.push_back(&source);
+    } else {
+      context.diagnostics
+          .Error("input", {}, fmt::format("the suffix of '{}' names no stage", source.name))
+          .AddNote({}, fmt::format("use .vert, .tesc, .tese, .geom, .frag, .comp, .task, .mesh, "
+                                   ".glsl or .spv, or give the stage, as in frag:{}",
+                                   source.name));
+    }
+  }
+  if (sources.stage_files.empty() && sources.spirv_files.empty() && !context.Failed()) {
+    context.diagnostics.Error("input", {},
+                              sources.libraries.empty()
+                                  ? "no input files"
+                                  : "there are only libraries; give a stage file too, or name a "
+                                    "file's stage, as in frag:water.glsl");
+  }
+  if (const std::optional<Dialect> dialect = context.options().dialect) {
+    sources.dialect = ToIr(*dialect);
+  } else if (!std::ranges::all_of(sources.stage_files, SuitsVulkan)) {
+    sources.dialect = ir::Dialect::kOpenGl;
+  }
+  return sources;
+}
+
+std::vector<std::shared_ptr<const ir::Unit>> CompileSources(const ProgramSources& sources,
+                                                            LinkContext& context) {
+  return SourceCompiler(sources, context).Run();
+}
+
+}  // namespace glsl_link

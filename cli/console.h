@@ -1,0 +1,48 @@
+// All that the command prints.
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "api/archive.h"
+#include "api/glsl_link.h"
+#include "cli/arguments.h"
+
+namespace glsl_link::cli {
+
+// For one thread at a time. It never throws: a failure to print is kept for the end of the run, so
+// that a closed pipe costs no output file.
+class Console {
+ public:
+  explicit Console(const Arguments& arguments);
+
+  void Print(std::string_view text);  // To standard output.
+  void PrintTimings(const std::vector<Timing>& timings);
+
+  // Leaves out a diagnostic that an earlier permutation gave. `program`, if any, is named in a
+  // note.
+  void Report(std::vector<Diagnostic> diagnostics, const std::string& program = "");
+  void ForgetDiagnostics() { reported_.clear(); }
+
+  // Only on a terminal. The next text takes its place.
+  void ShowProgress(size_t done, size_t total);
+
+  // Reports the failure to print, if there was one.
+  Status Finish();
+
+ private:
+  void Write(int descriptor, std::string_view text);
+
+  bool is_terminal_;
+  DiagnosticFormat format_;
+  std::set<Digest> reported_;
+  std::optional<size_t> shown_percent_;
+  std::optional<std::string> fault_;
+};
+
+Diagnostic ErrorOf(std::string rule, const std::exception& error);
+
+}  // namespace glsl_link::cli
