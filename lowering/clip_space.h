@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "ir/diagnostics.h"
 #include "ir/program.h"
 
 namespace glsl_link::lowering {
@@ -24,6 +25,6 @@ inline constexpr char kFramebufferHeightName[] = "glsl_link_FramebufferHeight";
 // layout that the source declares for gl_FragCoord holds: through execution modes if the target
 // `has_coordinate_layouts`, else through arithmetic, which may need the height uniform.
 void ConvertClipSpace(ir::Program& program, std::optional<ClipSpace> assumed, ClipSpace target,
-                      bool has_coordinate_layouts);
+                      bool has_coordinate_layouts, ir::Diagnostics& diagnostics);
 
 }  // namespace glsl_link::lowering

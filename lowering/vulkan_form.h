@@ -2,45 +2,24 @@
 // reflection all start from it.
 #pragma once
 
-#include <cstdint>
-#include <map>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "ir/diagnostics.h"
 #include "ir/program.h"
 #include "lowering/clip_space.h"
+#include "lowering/default_block.h"
 
 namespace glsl_link::lowering {
-
-// The numbers of what the lowering creates, by name. It keeps those that are here, stays clear of
-// them, and adds the rest.
-struct Pins {
-  std::map<std::string, uint32_t> bindings;  // In set 0.
-  std::map<std::string, uint32_t> attribute_locations;
-  std::map<std::string, uint32_t> uniform_offsets;  // In the default block.
-  std::map<std::string, uint32_t> uniform_sizes;
-};
 
 struct VulkanOptions {
   std::optional<ClipSpace> assumed_clip;  // By the shaders. Without one, positions pass through.
   ClipSpace target_clip = kVulkanClip;
-  Pins* pins = nullptr;
-};
-
-inline constexpr char kDefaultBlockName[] = "DefaultUniforms";
-
-// A loose uniform, which has become a member of the default block.
-struct DefaultUniform {
-  std::string name;
-  const ir::Global* declaration = nullptr;  // Null for the height of the framebuffer.
-  std::vector<ir::Stage> users;
 };
 
 struct VulkanProgram {
   ir::Program program;
-  std::vector<DefaultUniform> default_uniforms;  // In the order of the block's members.
+  std::vector<DefaultUniform> default_uniforms;
 };
 
 // Runs after linker::Optimize, and changes nothing in a Vulkan-dialect program without a clip

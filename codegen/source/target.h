@@ -9,7 +9,7 @@
 #include "codegen/output.h"
 #include "ir/diagnostics.h"
 #include "ir/program.h"
-#include "lowering/vulkan_form.h"
+#include "lowering/clip_space.h"
 
 namespace glsl_link::codegen {
 
@@ -36,7 +36,6 @@ VaryingAbilities AbilitiesOf(const SourceTarget& target, const ir::Program& prog
 
 struct SourceOptions {
   std::optional<lowering::ClipSpace> assumed_clip;
-  lowering::Pins* pins = nullptr;
   bool debug_info = false;  // Keeps the names of locals.
 };
 

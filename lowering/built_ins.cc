@@ -1,0 +1,96 @@
+#include "lowering/built_ins.h"
+
+#include <utility>
+#include <vector>
+
+#include "ir/walk.h"
+#include "lowering/resources.h"
+
+namespace glsl_link::lowering {
+
+using namespace ir;
+
+Place FindBuiltIn(const Module& module, BuiltIn built_in, StorageClass storage) {
+  for (const Value global : module.globals) {
+    if (!IsVariableIn(module, global, storage)) continue;
+    if (module.symbol(global).decorations.built_in() == built_in) return {global};
+    const auto& members = module[module.types.WithoutArrays(module.PointeeOf(global))].members;
+    for (uint32_t index = 0; index < members.size(); ++index) {
+      if (members[index].decorations.built_in() == built_in) return {global, index};
+    }
+  }
+  return {};
+}
+
+Value RequireIntegerInput(Module& module, BuiltIn built_in, std::string name) {
+  if (const Place found = FindBuiltIn(module, built_in, StorageClass::Input)) return found.variable;
+  const Value input = module.AddVariable(StorageClass::Input, module.types.Int(), std::move(name));
+  module.symbol(input).decorations.Set(Decoration::BuiltIn, static_cast<uint32_t>(built_in));
+  return module.globals.emplace_back(input);
+}
+
+void AdjustInput(Module& module, Value input, const Adjust& adjust) {
+  RewriteInstructions(module, [&](Value value, Builder& builder) {
+    const Instruction& load = module[value];
+    if (IsAccessChain(load.op)) return RootOf(module, value) != input;
+    if (load.op != Op::Load || RootOf(module, load.args[0]) != input) return true;
+    Value result = adjust(builder, builder.Load(input));
+    for (const Value index : IndicesOf(module, load.args[0])) {
+      const auto lane = module.BitsOf(index);
+      result = lane ? builder.Extract(result, {static_cast<uint32_t>(*lane)})
+                    : builder.Emit(Op::VectorExtractDynamic, load.type, {result, index});
+    }
+    module.Replace(value, result);
+    return false;
+  });
+}
+
+void AdjustOutput(Module& module, Place output, const Adjust& adjust) {
+  const auto store_adjusted = [&](Builder& builder) {
+    const Value pointer =
+        output.member
+            ? builder.AccessChain(output.variable, {module.Int(static_cast<int>(*output.member))})
+            : output.variable;
+    const Value own = builder.Load(pointer);
+    builder.Store(pointer, adjust(builder, own));
+    return std::pair(pointer, own);
+  };
+  if (module.stage != Stage::kGeometry) {
+    RewriteInstructions(module, module[module.entry].region, [&](Value value, Builder& builder) {
+      if (module[value].op == Op::Return) store_adjusted(builder);
+      return true;
+    });
+    return;
+  }
+  RewriteInstructions(module, [&](Value value, Builder& builder) {
+    if (module[value].op != Op::EmitVertex && module[value].op != Op::EmitStreamVertex) return true;
+    // Outputs are undefined after a vertex, but drivers keep them and shaders rely on it.
+    const auto [pointer, own] = store_adjusted(builder);
+    builder.Append(value);
+    builder.Store(pointer, own);
+    return false;
+  });
+}
+
+void ConvertVertexNumbering(Module& module) {
+  if (module.stage != Stage::kVertex) return;
+  const auto redeclare = [&](BuiltIn from, BuiltIn to, const char* name) {
+    const Value input = FindBuiltIn(module, from, StorageClass::Input).variable;
+    if (input) {
+      module.symbol(input).decorations.Set(Decoration::BuiltIn, static_cast<uint32_t>(to));
+      module.symbol(input).name = name;
+    }
+    return input;
+  };
+  redeclare(BuiltIn::VertexId, BuiltIn::VertexIndex, "gl_VertexIndex");
+  const Value instance = redeclare(BuiltIn::InstanceId, BuiltIn::InstanceIndex, "gl_InstanceIndex");
+  if (!instance || !FindUsedValues(module)[instance]) return;
+  const Value base = RequireIntegerInput(module, BuiltIn::BaseInstance, "gl_BaseInstance");
+  module.Require(Capability::DrawParameters);
+  module.RequireExtension("SPV_KHR_shader_draw_parameters");
+  AdjustInput(module, instance, [&](Builder& builder, Value index) {
+    return builder.Emit(Op::ISub, module.TypeOf(index), {index, builder.Load(base)});
+  });
+}
+
+}  // namespace glsl_link::lowering

@@ -1,0 +1,38 @@
+// Ways to find built-in variables, and to change what passes through them.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "ir/builder.h"
+#include "ir/module.h"
+
+namespace glsl_link::lowering {
+
+// A variable, or one member of a block such as gl_PerVertex.
+struct Place {
+  ir::Value variable;
+  std::optional<uint32_t> member;
+
+  explicit operator bool() const { return static_cast<bool>(variable); }
+};
+
+Place FindBuiltIn(const ir::Module& module, ir::BuiltIn built_in, ir::StorageClass storage);
+
+// The integer input for `built_in`, declared if the module lacks it.
+ir::Value RequireIntegerInput(ir::Module& module, ir::BuiltIn built_in, std::string name);
+
+using Adjust = std::function<ir::Value(ir::Builder&, ir::Value)>;
+
+// Passes the whole of `input`, a scalar or a vector, through `adjust` wherever it is read.
+void AdjustInput(ir::Module& module, ir::Value input, const Adjust& adjust);
+
+// Passes `output` through `adjust` as each vertex leaves a vertex, tessellation evaluation or
+// geometry stage. The stage's own code never sees the adjusted value.
+void AdjustOutput(ir::Module& module, Place output, const Adjust& adjust);
+
+// Gives gl_VertexID and gl_InstanceID in Vulkan's terms, where instances count from the base.
+void ConvertVertexNumbering(ir::Module& module);
+
+}  // namespace glsl_link::lowering

@@ -1,0 +1,218 @@
+#include "lowering/legacy_built_ins.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+#include <vector>
+
+#include "ir/interface.h"
+#include "ir/walk.h"
+#include "lowering/built_ins.h"
+#include "lowering/flatten_blocks.h"
+#include "lowering/redirect.h"
+#include "lowering/resources.h"
+
+namespace glsl_link::lowering {
+namespace {
+
+using namespace ir;
+
+constexpr std::string_view kLegacyRule = "legacy-built-in";
+constexpr uint32_t kDrawBuffers = 8;  // What OpenGL 3 promises.
+
+struct LegacyVarying {
+  std::string_view name;
+  std::string_view fragment_name;  // Empty if only fixed function reads it.
+  bool clamped = false;
+};
+
+constexpr std::array<LegacyVarying, 7> kLegacyVaryings = {{
+    {"gl_FrontColor", "gl_Color", true},
+    {"gl_FrontSecondaryColor", "gl_SecondaryColor", true},
+    {"gl_FogFragCoord", "gl_FogFragCoord"},
+    {"gl_TexCoord", "gl_TexCoord"},
+    {"gl_BackColor"},
+    {"gl_BackSecondaryColor"},
+    {"gl_ClipVertex"},
+}};
+
+// A flattened block's member is "gl_PerVertex.gl_Color".
+std::string_view LegacyName(const Module& module, Value variable) {
+  const std::string_view name = module.symbol(variable).name;
+  return name.substr(name.rfind('.') + 1);
+}
+
+Value FindLegacy(const Module& module, StorageClass storage, std::string_view name) {
+  const auto found = std::ranges::find_if(module.globals, [&](Value global) {
+    return IsVariableIn(module, global, storage) && LegacyName(module, global) == name;
+  });
+  return found == module.globals.end() || name.empty() ? Value{} : *found;
+}
+
+bool IsUnplacedLegacy(const Module& module, Value global, StorageClass storage) {
+  return IsVariableIn(module, global, storage) && IsLegacyBuiltIn(module, global) &&
+         !module.symbol(global).decorations.Has(Decoration::Location);
+}
+
+void FlattenLegacyBlocks(Module& module) {
+  const auto is_legacy = [](const StructMember& member) {
+    return member.name.starts_with("gl_") && !member.decorations.Has(Decoration::BuiltIn);
+  };
+  for (const StorageClass storage : {StorageClass::Input, StorageClass::Output}) {
+    const bool any = std::ranges::any_of(module.globals, [&](Value global) {
+      return IsVariableIn(module, global, storage) &&
+             std::ranges::any_of(
+                 module[module.types.WithoutArrays(module.PointeeOf(global))].members, is_legacy);
+    });
+    if (any) FlattenBlocks(module, storage);
+  }
+}
+
+uint32_t EndOfLocations(const Module& module, StorageClass storage) {
+  uint32_t end = 0;
+  for (const Value global : module.globals) {
+    if (!IsVariableIn(module, global, storage)) continue;
+    const Type type = PerVertexType(module, global);
+    if (const auto location = module.symbol(global).decorations.Get(Decoration::Location)) {
+      end = std::max(end, *location + LocationCount(module, type));
+    }
+    for (const StructMember& member : module[module.types.WithoutArrays(type)].members) {
+      if (const auto location = member.decorations.Get(Decoration::Location)) {
+        end = std::max(end, *location + LocationCount(module, member.type));
+      }
+    }
+  }
+  return end;
+}
+
+void ReplaceVariable(Module& module, Value variable, Value replacement) {
+  ValueMap<Value> replacements;
+  replacements[variable] = replacement;
+  ReplaceVariables(module, replacements);
+}
+
+Value ResizeArray(Module& module, Value variable, uint32_t length) {
+  const TypeInfo& array = module[PerVertexType(module, variable)];
+  if (!array.is_array() || array.count == length) return variable;
+  Type type = module.types.Array(array.element, length);
+  if (IsArrayed(module, variable)) {
+    type = module.types.Array(type, module[module.PointeeOf(variable)].count);
+  }
+  const Value resized = CopyVariable(module, variable, module.StorageOf(variable), type);
+  ReplaceVariable(module, variable, resized);
+  return resized;
+}
+
+void ClampColor(Module& module, Value output) {
+  AdjustOutput(module, {output}, [&](Builder& builder, Value color) {
+    const Type type = module.TypeOf(color);
+    return builder.Emit(Op::FClamp, type,
+                        {color, module.Zero(type), module.Splat(type, module.Float(1))});
+  });
+}
+
+void ConnectLegacyVaryings(Module& producer, Module& consumer, Diagnostics& diagnostics) {
+  const bool rasterized = consumer.stage == Stage::kFragment;
+  uint32_t location = std::max(EndOfLocations(producer, StorageClass::Output),
+                               EndOfLocations(consumer, StorageClass::Input));
+  for (const LegacyVarying& varying : kLegacyVaryings) {
+    Value output = FindLegacy(producer, StorageClass::Output, varying.name);
+    Value input = FindLegacy(consumer, StorageClass::Input,
+                             rasterized ? varying.fragment_name : varying.name);
+    if (input && !output) ReplaceVariable(consumer, input, PrivateCopy(consumer, input));
+    if (!output) continue;
+    if (input && !FindUsedValues(consumer)[input]) input = {};
+    const bool shared = producer.stage == Stage::kTessControl;  // Its invocations may read it.
+    const bool captured = producer.symbol(output).decorations.Has(Decoration::Offset);
+    if (!input && !shared && !captured) {
+      if (rasterized && varying.fragment_name.empty() && FindUsedValues(producer)[output]) {
+        diagnostics.Warning(
+            kLegacyRule, PositionOf(producer, output),
+            fmt::format("'{}' has no effect without OpenGL's fixed-function state", varying.name));
+      }
+      ReplaceVariable(producer, output, PrivateCopy(producer, output));
+      continue;
+    }
+    if (input) {
+      const uint32_t length = std::max(producer[PerVertexType(producer, output)].count,
+                                       consumer[PerVertexType(consumer, input)].count);
+      output = ResizeArray(producer, output, length);
+      input = ResizeArray(consumer, input, length);
+      consumer.symbol(input).decorations.Set(Decoration::Location, location);
+    }
+    if (rasterized && varying.clamped) ClampColor(producer, output);
+    producer.symbol(output).decorations.Set(Decoration::Location, location);
+    location += LocationCount(producer, PerVertexType(producer, output));
+  }
+}
+
+// What is left has no counterpart in the program, and no number that another program could know.
+void RefuseUnplaced(Module& module, Diagnostics& diagnostics) {
+  const auto is_unplaced = [&](Value global) {
+    return IsUnplacedLegacy(module, global, StorageClass::Input) ||
+           IsUnplacedLegacy(module, global, StorageClass::Output);
+  };
+  if (std::ranges::none_of(module.globals, is_unplaced)) return;
+  const ValueMap<bool> used = FindUsedValues(module);
+  for (const Value global : module.globals) {
+    if (!is_unplaced(global) || !used[global]) continue;
+    diagnostics.Error(kLegacyRule, PositionOf(module, global),
+                      fmt::format("'{}' connects to OpenGL's fixed function or to a stage outside "
+                                  "the program, which only the 'glsl' target can express",
+                                  LegacyName(module, global)));
+  }
+  std::erase_if(module.globals, is_unplaced);
+}
+
+void PlaceLegacyAttributes(Module& module, const Layout& layout) {
+  uint32_t location = EndOfLocations(module, StorageClass::Input);
+  for (const Layout::Entry& entry : layout.entries) {
+    if (entry.space != Layout::Space::kAttribute || !entry.number) continue;
+    location = std::max(location, *entry.number + entry.size);
+  }
+  for (const Value global : module.globals) {
+    if (!IsUnplacedLegacy(module, global, StorageClass::Input)) continue;
+    module.symbol(global).decorations.Set(Decoration::Location, location++);
+  }
+}
+
+uint32_t DrawBuffersWritten(const Module& module, Value output) {
+  const uint32_t declared = module[module.PointeeOf(output)].count;
+  const Global* declaration = module.symbol(output).declaration;
+  if (declaration == nullptr || declaration->use.indexed_dynamically ||
+      declaration->use.highest_index < 0) {
+    return std::min(declared, kDrawBuffers);
+  }
+  return static_cast<uint32_t>(declaration->use.highest_index) + 1;
+}
+
+}  // namespace
+
+void ConvertLegacyFragmentOutputs(Module& module) {
+  for (Value output : std::vector(module.globals)) {
+    if (!IsVariableIn(module, output, StorageClass::Output) || !IsLegacyBuiltIn(module, output)) {
+      continue;
+    }
+    output = ResizeArray(module, output, DrawBuffersWritten(module, output));
+    Symbol& symbol = module.symbol(output);
+    symbol.decorations.Set(Decoration::Location, 0);
+    if (symbol.name.starts_with("gl_Secondary")) symbol.decorations.Set(Decoration::Index, 1);
+  }
+}
+
+void ConvertLegacyBuiltIns(Program& program, Diagnostics& diagnostics) {
+  Module* producer = nullptr;
+  for (LinkedStage& stage : program.stages) {
+    Module& module = stage.module;
+    FlattenLegacyBlocks(module);
+    if (module.stage == Stage::kVertex) PlaceLegacyAttributes(module, program.layout);
+    if (module.stage == Stage::kFragment) ConvertLegacyFragmentOutputs(module);
+    if (producer != nullptr) ConnectLegacyVaryings(*producer, module, diagnostics);
+    producer = &module;
+  }
+  for (LinkedStage& stage : program.stages) RefuseUnplaced(stage.module, diagnostics);
+}
+
+}  // namespace glsl_link::lowering

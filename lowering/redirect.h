@@ -1,0 +1,36 @@
+// Moves variables: every access to one goes somewhere else, where the type may differ a little.
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "ir/builder.h"
+#include "ir/module.h"
+
+namespace glsl_link::lowering {
+
+// Builds the pointer that stands for `indices` into `variable`.
+using Relocate =
+    std::function<ir::Value(ir::Builder&, ir::Value variable, std::span<const ir::Value> indices)>;
+
+// Gives each user of a pointer into a `moved` variable the relocated pointer instead. A load or a
+// store converts between the old type and the new one, which may differ in layout, in the length of
+// arrays, and in holding a uint for a bool. Leaves `globals` as it is.
+void RedirectPointers(ir::Module& module, const ir::ValueMap<bool>& moved,
+                      const Relocate& relocate);
+
+// Puts each variable's replacement in its place, in code and in `globals`.
+void ReplaceVariables(ir::Module& module, const ir::ValueMap<ir::Value>& replacements);
+
+// A new variable with the symbol, the flags and the position of `variable`. It is not in `globals`.
+ir::Value CopyVariable(ir::Module& module, ir::Value variable, ir::StorageClass storage,
+                       ir::Type pointee);
+
+// A private variable, set to zero, to replace an input or output that has no other end.
+ir::Value PrivateCopy(ir::Module& module, ir::Value variable);
+
+// Gives every value the type that `change` makes of its type. `change` sees parts before wholes,
+// with the parts already changed.
+void ChangeTypes(ir::Module& module, const std::function<void(ir::TypeInfo&)>& change);
+
+}  // namespace glsl_link::lowering

@@ -1,0 +1,61 @@
+#include "lowering/vulkan_form.h"
+
+#include <utility>
+
+#include "ir/pass_runner.h"
+#include "lowering/built_ins.h"
+#include "lowering/descriptors.h"
+#include "lowering/legacy_built_ins.h"
+#include "lowering/optimize_stage.h"
+#include "lowering/rectangle_textures.h"
+#include "lowering/resources.h"
+
+namespace glsl_link::lowering {
+namespace {
+
+using namespace ir;
+
+void RemoveUniformLocations(Module& module) {
+  for (const Value global : module.globals) {
+    if (ResourceKindOf(module, global))
+      module.symbol(global).decorations.Remove(Decoration::Location);
+  }
+}
+
+// A struct that held only samplers, and has lost them.
+void RemoveEmptiedUniforms(Module& module) {
+  std::erase_if(module.globals, [&](Value global) {
+    return IsVariableIn(module, global, StorageClass::UniformConstant) &&
+           module[module.types.WithoutArrays(module.PointeeOf(global))].is_struct();
+  });
+}
+
+}  // namespace
+
+std::optional<VulkanProgram> LowerToVulkan(Program program, const VulkanOptions& options,
+                                           Diagnostics& diagnostics) {
+  const size_t errors = diagnostics.error_count();
+  const bool from_opengl = program.dialect == Dialect::kOpenGl;
+  for (LinkedStage& stage : program.stages) {
+    Module& module = stage.module;
+    PassRunner runner;
+    if (PassesOpaqueAggregates(module) && !OptimizeStage(module, runner, diagnostics)) {
+      return std::nullopt;
+    }
+    FlattenDescriptors(module);
+    ConvertRectangleTextures(module);
+    if (!from_opengl) continue;
+    GatherAtomicCounters(module);
+    RemoveUniformLocations(module);
+    ConvertVertexNumbering(module);
+  }
+  if (from_opengl) ConvertLegacyBuiltIns(program, diagnostics);
+  ConvertClipSpace(program, options.assumed_clip, options.target_clip,
+                   /*has_coordinate_layouts=*/false, diagnostics);
+  std::vector<DefaultUniform> default_uniforms = GatherDefaultBlock(program);
+  for (LinkedStage& stage : program.stages) RemoveEmptiedUniforms(stage.module);
+  if (diagnostics.error_count() != errors) return std::nullopt;
+  return VulkanProgram{std::move(program), std::move(default_uniforms)};
+}
+
+}  // namespace glsl_link::lowering
