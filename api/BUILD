@@ -24,3 +24,39 @@ cc_library(
         "//third_party:fmt",
     ],
 )
+
+cc_binary(
+    name = "libglsl_link.so.0",
+    linkopts = [
+        "-Wl,-soname,libglsl_link.so.0",
+        "-Wl,--version-script=$(location exports.lds)",
+        "-Wl,--undefined=glsl_link_link",  # Which needs all the rest.
+    ],
+    linkshared = True,
+    visibility = ["//visibility:public"],
+    deps = [
+        "exports.lds",
+        ":api",
+    ],
+)
+
+# The shared library as an installed one is used: #include "glsl_link.h".
+cc_library(
+    name = "shared",
+    srcs = [":libglsl_link.so.0"],
+    hdrs = [
+        "glsl_link.h",
+        "glsl_link_c.h",
+    ],
+    strip_include_prefix = "/api",
+    visibility = ["//visibility:public"],
+)
+
+cc_test(
+    name = "test",
+    srcs = glob(["*_test.cc"]),
+    deps = [
+        ":api",
+        "//third_party:catch2",
+    ],
+)

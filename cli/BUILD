@@ -1,3 +1,5 @@
+load("//:defs.bzl", "cxx20_tool")
+
 config_setting(
     name = "sanitized",
     define_values = {"sanitize": "true"},
@@ -15,11 +17,30 @@ cc_binary(
     # Loading libstdc++ would take longer than linking a small program. Sanitizers need the loader.
     linkopts = ["-Wl,--unresolved-symbols=ignore-all"] + select({
         ":sanitized": [],
-        "//conditions:default": ["-static"],
+        "//conditions:default": [
+            "-static",
+            "-no-pie",
+        ],
     }),
     visibility = ["//visibility:public"],
     deps = [
         "//api",
         "//third_party:fmt",
+    ],
+)
+
+cxx20_tool(
+    name = "tool",
+    binary = ":glsl-link",
+    tags = ["manual"],
+    visibility = ["//visibility:public"],
+)
+
+sh_test(
+    name = "test",
+    srcs = ["command_test.py"],
+    data = [
+        ":glsl-link",
+        "//examples:programs",
     ],
 )
