@@ -1,10 +1,18 @@
 cc_library(
     name = "linker",
     srcs = glob(
-        ["*.cc"],
-        exclude = ["*_test.cc"],
+        [
+            "*.cc",
+            "*.h",
+            "rules/*.cc",
+            "rules/*.h",
+        ],
+        exclude = [
+            "link.h",
+            "**/*_test.cc",
+        ],
     ),
-    hdrs = glob(["*.h"]),
+    hdrs = ["link.h"],
     visibility = ["//api:__pkg__"],
     deps = [
         "//ir",

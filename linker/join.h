@@ -1,0 +1,20 @@
+// Joins the units of a stage into one module.
+#pragma once
+
+#include <vector>
+
+#include "ir/module.h"
+#include "linker/scope.h"
+
+namespace glsl_link::linker {
+
+struct JoinedStage {
+  ir::Module module;
+  std::vector<ir::Value> variables;  // For each of the stage's globals. Null for a plain constant.
+};
+
+// Needs: the rules hold, and numbers are assigned. Copies every global once, and the functions that
+// `main` and the initialisers reach. Nothing is inlined.
+JoinedStage JoinStage(const StageScope& stage, const ProgramScope& program);
+
+}  // namespace glsl_link::linker

@@ -1,0 +1,404 @@
+// The declarations of one global agree: those of a stage's files, and for uniforms and buffers
+// those of the whole program.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+
+#include "linker/rules/rules.h"
+#include "linker/rules/wording.h"
+
+namespace glsl_link::linker {
+namespace {
+
+using namespace ir;
+using Origins = std::span<const Origin>;
+
+struct LayoutField {
+  std::string_view name;
+  std::optional<uint32_t> Qualifiers::*value;
+};
+constexpr LayoutField kLayoutFields[] = {
+    {"location", &Qualifiers::location},     {"component", &Qualifiers::component},
+    {"index", &Qualifiers::index},           {"set", &Qualifiers::set},
+    {"binding", &Qualifiers::binding},       {"offset", &Qualifiers::offset},
+    {"stream", &Qualifiers::stream},         {"xfb_offset", &Qualifiers::xfb_offset},
+    {"xfb_buffer", &Qualifiers::xfb_buffer},
+};
+
+struct FlagField {
+  std::string_view name;
+  bool Qualifiers::*value;
+};
+constexpr FlagField kVaryingFlags[] = {
+    {"centroid", &Qualifiers::centroid},   {"sample", &Qualifiers::sample},
+    {"patch", &Qualifiers::patch},         {"perprimitive", &Qualifiers::per_primitive},
+    {"invariant", &Qualifiers::invariant},
+};
+constexpr FlagField kMemoryFlags[] = {
+    {"coherent", &Qualifiers::coherent},   {"volatile", &Qualifiers::is_volatile},
+    {"restrict", &Qualifiers::restrict},   {"readonly", &Qualifiers::readonly},
+    {"writeonly", &Qualifiers::writeonly},
+};
+
+std::optional<Difference> CompareFlagFields(std::span<const FlagField> fields,
+                                            const Qualifiers& here, const Qualifiers& there) {
+  for (const FlagField& field : fields) {
+    if (auto difference = CompareFlags(field.name, here.*field.value, there.*field.value)) {
+      return difference;
+    }
+  }
+  return std::nullopt;
+}
+
+std::string DescribeNumberField(std::string_view name, std::optional<uint32_t> value) {
+  return value ? fmt::format("at {} {}", name, *value) : fmt::format("without a {}", name);
+}
+
+std::string DescribeFormat(ImageFormat format) {
+  if (format == ImageFormat::Unknown) return "without a format";
+  return fmt::format("in format {}", Name(format));
+}
+
+bool HoldsMatrix(const DeclaredType& type) {
+  return SumOverLeaves(type, [](const DeclaredType& leaf) { return leaf.columns > 1 ? 1U : 0U; }) >
+         0;
+}
+
+// Compares the qualifiers that two declarations must both have or both lack.
+class QualifierComparer {
+ public:
+  QualifierComparer(const Origin& here, const Origin& there, const ProgramScope& program)
+      : here_(here),
+        there_(there),
+        memory_counts_(here.unit->stage() == there.unit->stage() || program.is_opengl()) {}
+
+  std::optional<Difference> Compare() const {
+    const Global& here = *here_.global;
+    const Global& there = *there_.global;
+    if (!here.is_block()) return CompareQualifiers(here.qualifiers, there.qualifiers);
+    if (auto difference = ComparePacking(here, there)) return difference;
+    for (size_t index = 0; index < here.type.members.size(); ++index) {
+      const Member& left = here.type.members[index];
+      const Member& right = there.type.members[index];
+      std::optional<Difference> difference = CompareMember(left, right, index);
+      if (!difference) continue;
+      return Difference{"." + left.name, difference->here, difference->there, left.position,
+                        right.position};
+    }
+    return std::nullopt;
+  }
+
+ private:
+  std::optional<Difference> CompareQualifiers(const Qualifiers& here,
+                                              const Qualifiers& there) const {
+    if (here.interpolation != there.interpolation) {
+      return Difference{.here = std::string(Describe(here.interpolation)),
+                        .there = std::string(Describe(there.interpolation))};
+    }
+    if (here.format != there.format) {
+      return Difference{.here = DescribeFormat(here.format), .there = DescribeFormat(there.format)};
+    }
+    if (auto difference = CompareFlagFields(kVaryingFlags, here, there)) return difference;
+    return memory_counts_ ? CompareFlagFields(kMemoryFlags, here, there) : std::nullopt;
+  }
+
+  std::optional<Difference> ComparePacking(const Global& here, const Global& there) const {
+    const auto packing = [&](const Global& block) {
+      constexpr const char* kNames[] = {"shared", "shared", "packed", "std140", "std430", "scalar"};
+      Packing written = block.qualifiers.packing;
+      if (written == Packing::kNone && here_.unit->dialect == Dialect::kVulkan) {
+        written = block.storage == Storage::kUniform ? Packing::kStd140 : Packing::kStd430;
+      }
+      return std::string(kNames[static_cast<size_t>(written)]);
+    };
+    const bool unknown = IsSpirv(*here_.unit) || IsSpirv(*there_.unit);
+    if (unknown || packing(here) == packing(there)) return std::nullopt;
+    return Difference{.here = packing(here), .there = packing(there)};
+  }
+
+  static std::optional<uint32_t> OffsetOf(const Origin& origin, size_t member) {
+    const Module& module = origin.unit->module;
+    const Type block = module.types.WithoutArrays(module.PointeeOf(origin.global->variable));
+    return module[block].members[member].decorations.Get(Decoration::Offset);
+  }
+
+  std::optional<Difference> CompareMember(const Member& left, const Member& right,
+                                          size_t index) const {
+    const Qualifiers& here = left.qualifiers;
+    const Qualifiers& there = right.qualifiers;
+    if (here.row_major != there.row_major && HoldsMatrix(left.type)) {
+      const auto order = [](bool rows) { return rows ? "row_major" : "column_major"; };
+      return Difference{.here = order(here.row_major), .there = order(there.row_major)};
+    }
+    const auto numbers = [](std::string_view name, std::optional<uint32_t> one,
+                            std::optional<uint32_t> other) -> std::optional<Difference> {
+      if (one == other) return std::nullopt;
+      return Difference{.here = DescribeNumberField(name, one),
+                        .there = DescribeNumberField(name, other)};
+    };
+    std::optional<Difference> difference = numbers("location", here.location, there.location);
+    if (!difference) difference = numbers("component", here.component, there.component);
+    if (!difference && (here.offset || there.offset || here.align || there.align)) {
+      difference = numbers("offset", OffsetOf(here_, index), OffsetOf(there_, index));
+    }
+    return difference ? difference : CompareQualifiers(here, there);
+  }
+
+  const Origin& here_;
+  const Origin& there_;
+  bool memory_counts_;
+};
+
+std::optional<Difference> CompareInstanceNames(const Global& here, const Global& there) {
+  const bool is_varying = here.storage == Storage::kIn || here.storage == Storage::kOut;
+  if (here.name == there.name || (!is_varying && here.name.empty() == there.name.empty())) {
+    return std::nullopt;
+  }
+  const auto say = [](const Global& block) {
+    return block.name.empty() ? "without an instance name" : fmt::format("named '{}'", block.name);
+  };
+  return Difference{.here = say(here), .there = say(there)};
+}
+
+// Compares with the first declaration that says most about sizes, since `[]` agrees with any.
+const Origin& MostSized(Origins origins) {
+  return *std::ranges::min_element(origins, {}, [](const Origin& origin) {
+    const DeclaredType& type = origin.global->type;
+    return (IsUnsized(type) ? 1 : 0) + std::ranges::count_if(type.members, [](const Member& each) {
+             return IsUnsized(each.type);
+           });
+  });
+}
+
+// global-storage, global-type, global-qualifier (GLSL 4.2, 4.3.5, 4.5) and block-definition (GLSL
+// 4.3.9). Returns whether the two have one type.
+bool CheckSameGlobal(const Origin& here, const Origin& there, const ProgramScope& program,
+                     Diagnostics& diagnostics) {
+  const Global& global = *here.global;
+  if (global.storage != there.global->storage) {
+    diagnostics
+        .Error("global-storage", PositionOf(here),
+               fmt::format("{} conflicts with {}", Describe(global), Describe(*there.global)))
+        .AddNote(PositionOf(there), fmt::format("{} declared here", Noun(*there.global)));
+    return false;
+  }
+  const bool block = global.is_block();
+  if (const auto difference = CompareTypes(global.type, there.global->type)) {
+    ReportDifference(block ? "block-definition" : "global-type", here, there, *difference,
+                     diagnostics);
+    return false;
+  }
+  if (global.built_in) return true;
+  std::optional<Difference> difference = QualifierComparer(here, there, program).Compare();
+  const bool names_count = program.is_opengl() || here.unit->stage() == there.unit->stage();
+  if (!difference && block && names_count) difference = CompareInstanceNames(global, *there.global);
+  if (difference) {
+    ReportDifference(block ? "block-definition" : "global-qualifier", here, there, *difference,
+                     diagnostics);
+  }
+  return true;
+}
+
+// global-layout (GLSL 4.4): a declaration may leave out a number, but not give another.
+void CheckLayoutNumbers(Origins origins, Diagnostics& diagnostics) {
+  for (const LayoutField& field : kLayoutFields) {
+    const auto value_of = [&](const Origin& origin) {
+      const Qualifiers& qualifiers = origin.global->qualifiers;
+      const bool implied = field.value == &Qualifiers::component && qualifiers.location;
+      return implied ? qualifiers.component.value_or(0) : qualifiers.*field.value;
+    };
+    const Origin* first = nullptr;
+    for (const Origin& origin : origins) {
+      if (!value_of(origin)) continue;
+      if (first == nullptr) first = &origin;
+      if (value_of(origin) == value_of(*first)) continue;
+      ReportDifference("global-layout", origin, *first,
+                       {.here = DescribeNumberField(field.name, value_of(origin)),
+                        .there = DescribeNumberField(field.name, value_of(*first))},
+                       diagnostics);
+      return;
+    }
+  }
+}
+
+// global-initializer (GLSL 4.3): several initialisers are all constant, and equal.
+void CheckInitializers(Origins origins, Diagnostics& diagnostics) {
+  const Origin* first = nullptr;
+  for (const Origin& origin : origins) {
+    const Global& global = *origin.global;
+    if (!global.has_initializer) continue;
+    if (first == nullptr) {
+      first = &origin;
+      continue;
+    }
+    const bool constant = !global.initial_value.empty() && !first->global->initial_value.empty();
+    if (constant && global.initial_value == first->global->initial_value) continue;
+    // A specialisation constant, or one computed from such, has no value yet.
+    if (Is(origin.unit->module[global.variable].op, kSpecConstant)) continue;
+    diagnostics
+        .Error(
+            "global-initializer", global.position,
+            fmt::format("{} is initialized twice, {}", Describe(global),
+                        constant ? "with different values" : "and not both times with a constant"))
+        .AddNote(first->global->position, "the other initializer is here");
+  }
+}
+
+struct PrecisionDifference {
+  std::string path;
+  const Qualifiers* here;
+  const Qualifiers* there;
+};
+
+template <typename Declaration>
+std::optional<PrecisionDifference> ComparePrecisions(const Declaration& here,
+                                                     const Declaration& there) {
+  for (size_t index = 0; index < here.type.members.size(); ++index) {
+    const Member& member = here.type.members[index];
+    if (auto difference = ComparePrecisions(member, there.type.members[index])) {
+      difference->path.insert(0, "." + member.name);
+      return difference;
+    }
+  }
+  if (HasMembers(here.type) || here.qualifiers.precision == there.qualifiers.precision) {
+    return std::nullopt;
+  }
+  return PrecisionDifference{"", &here.qualifiers, &there.qualifiers};
+}
+
+// uniform-precision (ESSL 9.2.1). ESSL 1.00 leaves open whether a stage that never uses the uniform
+// counts, and drivers let that pass.
+void CheckPrecision(const Origin& here, const Origin& there, const ProgramScope& program,
+                    Diagnostics& diagnostics) {
+  const Global& global = *here.global;
+  if (!program.is_opengl() || !program.version.is_es() || global.storage != Storage::kUniform ||
+      global.is_block() || global.built_in) {
+    return;
+  }
+  const std::optional<PrecisionDifference> difference = ComparePrecisions(global, *there.global);
+  if (!difference) return;
+  const auto name = [](const Qualifiers* qualifiers) {
+    constexpr const char* kNames[] = {"without a precision", "lowp", "mediump", "highp"};
+    return kNames[static_cast<size_t>(qualifiers->precision)];
+  };
+  const bool fatal = program.version.number >= 300 || (global.use.any() && there.global->use.any());
+  Diagnostic& report =
+      ReportDifference("uniform-precision", here, there,
+                       {difference->path, name(difference->here), name(difference->there)},
+                       diagnostics, fatal ? Severity::kError : Severity::kWarning);
+  for (const Qualifiers* qualifiers : {difference->here, difference->there}) {
+    if (!qualifiers->default_precision) continue;
+    report.AddNote(qualifiers->default_precision,
+                   fmt::format("{} comes from this default", name(qualifiers)));
+  }
+}
+
+void CheckDeclarations(Origins origins, const ProgramScope& program, Diagnostics& diagnostics) {
+  // The rules for built-in blocks are in built_ins.cc.
+  if (origins.size() < 2 || (origins[0].global->built_in && origins[0].global->is_block())) return;
+  const Origin& reference = MostSized(origins);
+  bool one_type = true;
+  for (const Origin& origin : origins) {
+    if (&origin == &reference) continue;
+    if (CheckSameGlobal(origin, reference, program, diagnostics)) {
+      CheckPrecision(origin, reference, program, diagnostics);
+    } else {
+      one_type = false;
+    }
+  }
+  CheckLayoutNumbers(origins, diagnostics);
+  if (one_type) CheckInitializers(origins, diagnostics);
+}
+
+// global-name (GLSL 4.3.9): the members of a block without an instance name are global names.
+void CheckMemberNames(const std::vector<Origin>& globals, bool across_stages,
+                      Diagnostics& diagnostics) {
+  const auto is_anonymous = [](const Origin& origin) {
+    return origin.global->name.empty() && !origin.global->built_in && !IsSpirv(*origin.unit);
+  };
+  if (std::ranges::none_of(globals, is_anonymous)) return;
+  std::unordered_map<std::string_view, std::pair<const Origin*, Position>> owners;
+  const auto declare = [&](const std::string& name, const Origin& origin, Position position) {
+    const auto& [owner, where] = owners.try_emplace(name, &origin, position).first->second;
+    if (owner == &origin || across_stages == (owner->unit->stage() == origin.unit->stage())) return;
+    const auto say = [](const Global& global) {
+      return global.is_block() ? "a member of " + Describe(global) : "declared outside any block";
+    };
+    diagnostics
+        .Error("global-name", position,
+               fmt::format("'{}' is {}, but is also {}", name, say(*origin.global),
+                           say(*owner->global)))
+        .AddNote(where, "the other declaration is here");
+  };
+  for (const Origin& origin : globals) {
+    const Global& global = *origin.global;
+    if (!global.is_block() && !global.built_in) declare(global.name, origin, global.position);
+    if (!is_anonymous(origin)) continue;
+    for (const Member& member : global.type.members) declare(member.name, origin, member.position);
+  }
+}
+
+// constant-id (GLSL 4.11): the files of a stage share one value for each id.
+void CheckConstantIds(const StageScope& stage, Diagnostics& diagnostics) {
+  struct Constant {
+    const Unit* unit;
+    Value value;
+
+    const Instruction& instruction() const { return unit->module[value]; }
+    Position position() const {
+      const std::vector<Global>& globals = unit->declarations.globals;
+      const auto found = std::ranges::find(globals, value, &Global::variable);
+      return found != globals.end() ? found->position : Position{unit->files[0].get()};
+    }
+  };
+  std::map<uint32_t, Constant> by_id;
+  for (const Unit* unit : stage.units) {
+    for (const Value value : unit->module.globals) {
+      const std::optional<uint32_t> id =
+          unit->module.symbol(value).decorations.Get(Decoration::SpecId);
+      if (!id) continue;
+      const Constant here{unit, value};
+      const Constant there = by_id.try_emplace(*id, here).first->second;
+      const Instruction& one = here.instruction();
+      const Instruction& other = there.instruction();
+      const bool same_type = unit->module[one.type] == there.unit->module[other.type];
+      if (there.unit == unit ||
+          (same_type && one.op == other.op && std::ranges::equal(one.literals, other.literals))) {
+        continue;
+      }
+      diagnostics
+          .Error("constant-id", here.position(),
+                 fmt::format("constant_id {} has another {} in {}", *id,
+                             same_type ? "default value" : "type", there.unit->files[0]->name))
+          .AddNote(there.position(), "declared here");
+    }
+  }
+}
+
+}  // namespace
+
+void CheckGlobals(const ProgramScope& program, Diagnostics& diagnostics) {
+  for (const StageScope& stage : program.stages) {
+    if (stage.units.size() == 1) continue;  // The compiler has seen it all.
+    std::vector<Origin> globals;
+    for (const StageGlobal& global : stage.globals) {
+      globals.push_back(global.origins[0]);
+      if (!IsResource(*global)) CheckDeclarations(global.origins, program, diagnostics);
+    }
+    CheckMemberNames(globals, false, diagnostics);
+    CheckConstantIds(stage, diagnostics);
+  }
+  std::vector<Origin> resources;
+  for (const Resource& resource : program.resources) {
+    const StageGlobal& first = *resource.stages[0];
+    if (program.is_opengl()) resources.push_back(first.origins[0]);
+    if (resource.stages.size() > 1 || first.origins.size() > 1) {
+      CheckDeclarations(resource.Origins(), program, diagnostics);
+    }
+  }
+  CheckMemberNames(resources, true, diagnostics);
+}
+
+}  // namespace glsl_link::linker
