@@ -147,7 +147,7 @@ class CommandTest(unittest.TestCase):
 
         def next_summary() -> str:
             assert process.stdout
-            return next(line for line in process.stdout if "units compiled" in line)
+            return next(str(line) for line in process.stdout if "units compiled" in line)
 
         self.assertEqual(next_summary(), "2 linked, 0 failed, 0 from the cache; 4 units compiled\n")
         before = self.contents("out")

@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+INCLUDES = ["-I.", "-idirafter", "api"]  # The examples include the headers as installed.
 # Several files of one folder may each define these.
 ENTRY_POINTS = ["main", "LLVMFuzzerTestOneInput"]
 
@@ -47,12 +48,12 @@ def write_unit(sources: list[Path], unit: Path) -> None:
 def clang_tidy_commands(files: list[Path], scratch: Path) -> list[list[str]]:
     tidy = ["clang-tidy", "--quiet", "--config-file=.clang-tidy"]
     commands = [
-        [*tidy, str(file), "--", "-std=c11", "-I."] for file in files if file.suffix == ".c"
+        [*tidy, str(file), "--", "-std=c11", *INCLUDES] for file in files if file.suffix == ".c"
     ]
     folders = sources_by_folder(files)
     if not folders:
         return commands
-    flags = ["-std=c++20", "-DENABLE_HLSL", "-I.", "-isystem", generate_headers()]
+    flags = ["-std=c++20", "-DENABLE_HLSL", *INCLUDES, "-isystem", generate_headers()]
     for folder in sorted(folders, key=lambda f: -sum(s.stat().st_size for s in folders[f])):
         unit = scratch / ("_".join(folder.parts) + ".cc")
         write_unit(folders[folder], unit)
