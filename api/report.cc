@@ -16,8 +16,9 @@ class Locator {
     if (!position) return {};
     Location location = {position.file->name, position.line, position.column};
     const std::vector<std::string_view>& lines = LinesOf(*position.file);
-    if (position.line == 0 || position.line > lines.size()) return location;
-    const std::string_view line = lines[position.line - 1];
+    const size_t index = position.line - position.file->first_line;
+    if (position.line == 0 || index >= lines.size()) return location;
+    const std::string_view line = lines[index];
     if (line.size() <= kLongestQuotedLine) location.source_line = line;
     return location;
   }

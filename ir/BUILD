@@ -29,3 +29,12 @@ cc_library(
     ],
     deps = ["//third_party:fmt"],
 )
+
+# For the generator of the built-ins, which needs no code from here.
+exports_files(
+    [
+        "limit_table.h",
+        "source.h",
+    ],
+    visibility = ["//ir/read/glsl:__pkg__"],
+)

@@ -10,6 +10,7 @@ namespace glsl_link::ir {
 struct SourceFile {
   std::string name;
   std::string text;
+  uint32_t first_line = 1;  // The number of the first line of `text`, which #line can change.
 };
 
 // The file belongs to a Unit. Lines and columns count from 1; 0 means unknown.

@@ -18,7 +18,7 @@ std::shared_ptr<const SourceFile> DecodeText(std::string_view name, std::string_
                                              Diagnostics& diagnostics) {
   const auto file = std::make_shared<SourceFile>(SourceFile{std::string(name)});
   diagnostics.Keep(file);
-  if (bytes.starts_with("\xef\xbb\xbf")) bytes.remove_prefix(3);
+  if (bytes.starts_with(kByteOrderMark)) bytes.remove_prefix(kByteOrderMark.size());
   bytes = bytes.substr(0, bytes.find_last_not_of('\0') + 1);
   if (IsWideEncoding(bytes)) {
     diagnostics.Error("encoding", {file.get()}, "the file is UTF-16 or UTF-32; save it as UTF-8");

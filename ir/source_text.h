@@ -9,6 +9,8 @@
 
 namespace glsl_link::ir {
 
+inline constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+
 // Leaves no UTF-8 byte order mark and no trailing NUL, and ends each line with '\n' alone.
 // Reports UTF-16 and UTF-32, and returns null. `diagnostics` keeps the file either way.
 std::shared_ptr<const SourceFile> DecodeText(std::string_view name, std::string_view bytes,

@@ -14,6 +14,8 @@ namespace glsl_link::ir {
 struct Unit {
   // The file itself, then its includes. Every Position in the unit points at one of them.
   std::vector<std::shared_ptr<const SourceFile>> files;
+  // What positions name besides: the lines after each #line, and the -D options.
+  std::vector<std::shared_ptr<const SourceFile>> excerpts;
   Dialect dialect = Dialect::kVulkan;
   Declarations declarations;
   // A function that is called and not defined is an import. `modes` holds only what the file

@@ -1,0 +1,180 @@
+// What happens around the calls that glslang's grammar makes.
+#include <algorithm>
+
+#include "ir/read/glsl/bounds.h"
+#include "ir/read/glsl/parser.h"
+
+namespace glsl_link::ir::glsl {
+
+using namespace glslang;
+
+// Declares Real<Name>, glslang's own function, and defines the one that the linker puts in its
+// place. BUILD lists each symbol.
+#define GLSL_LINK_SPREAD(...) __VA_ARGS__
+#define GLSL_LINK_HOOK(Result, Name, symbol, parameters, arguments)                     \
+  Result Real##Name(TParseContext*, GLSL_LINK_SPREAD parameters) asm("__real_" symbol); \
+  [[gnu::used]] Result Wrap##Name(TParseContext*,                                       \
+                                  GLSL_LINK_SPREAD parameters) asm("__wrap_" symbol);   \
+  Result Wrap##Name(TParseContext* context, GLSL_LINK_SPREAD parameters) {              \
+    return static_cast<Parser*>(context)->Name arguments;                               \
+  }
+#define GLSL_LINK_STRING "NSt7__cxx1112basic_stringIcSt11char_traitsIcENS_14pool_allocatorIcEEEE"
+
+// clang-format off
+GLSL_LINK_HOOK(void, ParserError, "_ZN7glslang13TParseContext11parserErrorEPKc",
+    (const char* message), (message))
+GLSL_LINK_HOOK(TIntermTyped*, HandleFunctionCall,
+    "_ZN7glslang13TParseContext18handleFunctionCallERKNS_10TSourceLocEPNS_9TFunctionEP11TIntermNode",
+    (const TSourceLoc& location, TFunction* call, TIntermNode* arguments),
+    (location, call, arguments))
+GLSL_LINK_HOOK(TFunction*, HandleFunctionDeclarator,
+    "_ZN7glslang13TParseContext24handleFunctionDeclaratorERKNS_10TSourceLocERNS_9TFunctionEb",
+    (const TSourceLoc& location, TFunction& function, bool is_prototype),
+    (location, function, is_prototype))
+GLSL_LINK_HOOK(TIntermNode*, DeclareVariable,
+    "_ZN7glslang13TParseContext15declareVariableERKNS_10TSourceLocER" GLSL_LINK_STRING
+    "RKNS_11TPublicTypeEPNS_11TArraySizesEPNS_12TIntermTypedE",
+    (const TSourceLoc& location, TString& name, const TPublicType& type, TArraySizes* sizes,
+     TIntermTyped* initializer),
+    (location, name, type, sizes, initializer))
+GLSL_LINK_HOOK(void, DeclareBlock,
+    "_ZN7glslang13TParseContext12declareBlockERKNS_10TSourceLocERNS_7TVectorINS_8TTypeLocEEEPK"
+    GLSL_LINK_STRING "PNS_11TArraySizesE",
+    (const TSourceLoc& location, TTypeList& members, const TString* instance, TArraySizes* sizes),
+    (location, members, instance, sizes))
+GLSL_LINK_HOOK(void, UpdateStandaloneQualifierDefaults,
+    "_ZN7glslang13TParseContext33updateStandaloneQualifierDefaultsERKNS_10TSourceLocERKNS_11TPublicTypeE",
+    (const TSourceLoc& location, const TPublicType& type), (location, type))
+GLSL_LINK_HOOK(void, StructArrayCheck,
+    "_ZN7glslang13TParseContext16structArrayCheckERKNS_10TSourceLocERKNS_5TTypeE",
+    (const TSourceLoc& location, const TType& type), (location, type))
+// clang-format on
+
+[[gnu::used]] int WrapLex(YYSTYPE* value, TParseContext& context) asm(
+    "__wrap__Z5yylexP7YYSTYPERN7glslang13TParseContextE");
+int WrapLex(YYSTYPE* value, TParseContext& context) {
+  return static_cast<Parser&>(context).Lex(*value);
+}
+
+bool Parser::CheckSize(const Location& location, TypeSizes::Size size, bool is_buffer) {
+  const size_t most = is_buffer ? kMaxBufferScalars : kMaxScalars;
+  if (size.scalars > most) report_.Exceeded(PositionAt(location), "array size, in scalars,", most);
+  if (size.members > kMaxMembers)
+    report_.Exceeded(PositionAt(location), "the number of members", kMaxMembers);
+  return !report_.stopped();
+}
+
+TIntermTyped* Parser::Ftransform(const Location& location) {
+  const auto built_in = [&](const char* name) {
+    symbols_.DeclareVariable(name);
+    const TString* string = NewPoolTString(name);
+    return handleVariable(location, symbolTable.find(*string), string);
+  };
+  collector_.NoteStageQualifier("ftransform", "", TokenAt(location));
+  TIntermTyped* matrix = built_in("gl_ModelViewProjectionMatrix");
+  return handleBinaryMath(location, "*", EOpMul, matrix, built_in("gl_Vertex"));
+}
+
+TIntermTyped* Parser::HandleFunctionCall(const Location& location, TFunction* call,
+                                         TIntermNode* arguments) {
+  if (call->getBuiltInOp() != EOpNull)
+    return RealHandleFunctionCall(this, location, call, arguments);
+  symbols_.DeclareFor(*call);
+  bool is_built_in = false;
+  if (call->getMangledName() == "ftransform(" &&
+      symbolTable.find("ftransform(", &is_built_in) != nullptr && is_built_in) {
+    return Ftransform(location);  // GlslangToSpv has no translation for it.
+  }
+  call_ = call;
+  TIntermTyped* result = RealHandleFunctionCall(this, location, call, arguments);
+  call_ = nullptr;
+  return result;
+}
+
+TFunction* Parser::HandleFunctionDeclarator(const Location& location, TFunction& function,
+                                            bool is_prototype) {
+  symbols_.DeclareOverloads(View(function.getName()));
+  CheckSize(location, sizes_.Of(function.getType()), false);
+  for (int index = 0; index < function.getParamCount(); ++index) {
+    CheckSize(location, sizes_.Of(*function[index].type), false);
+  }
+  const size_t name = source_.CalleeBefore(TokenAt(location));
+  Location at_name = location;
+  at_name.column = static_cast<int>(name + 1);
+  TFunction* result = RealHandleFunctionDeclarator(this, at_name, function, is_prototype);
+  if (!report_.stopped()) collector_.NoteFunction(function, name, !is_prototype);
+  return result;
+}
+
+TIntermNode* Parser::DeclareVariable(const Location& location, TString& name,
+                                     const TPublicType& type, TArraySizes* sizes,
+                                     TIntermTyped* initializer) {
+  if (sizes != nullptr || type.arraySizes != nullptr || type.userDef != nullptr) {
+    if (!CheckSize(location, TypeSizes::Repeat(sizes_.Of(TType(type)), sizes), false))
+      return nullptr;
+  }
+  if (!symbolTable.atGlobalLevel())
+    return RealDeclareVariable(this, location, name, type, sizes, initializer);
+
+  const size_t token = TokenAt(location);
+  if (isEsProfile()) symbols_.DeclareOverloads(View(name));  // Their names are not free there.
+  // The grammar makes a varying `smooth` by default, but the link rules tell the two apart.
+  TPublicType written = type;
+  const bool keeps_qualifier = !builtInName(name) || name.ends_with("Color");
+  if (type.qualifier.smooth && keeps_qualifier)
+    written.qualifier.smooth = source_.StatementHas(token, {"smooth"});
+  TIntermNode* assignment = RealDeclareVariable(this, location, name, written, sizes, initializer);
+
+  const TSymbol* symbol = symbolTable.find(name);
+  if (symbol == nullptr || symbol->getAsVariable() == nullptr) return assignment;
+  const TIntermBinary* binary = assignment != nullptr ? assignment->getAsBinaryNode() : nullptr;
+  collector_.NoteGlobal(
+      *symbol,
+      {.token = token,
+       .has_initializer = initializer != nullptr,
+       .initial_value = binary != nullptr ? binary->getRight()->getAsConstantUnion() : nullptr});
+  if (builtInName(name)) collector_.NoteStageQualifiers(type.shaderQualifiers, false, token);
+  return assignment;
+}
+
+void Parser::DeclareBlock(const Location& location, TTypeList& members, const TString* instance,
+                          TArraySizes* sizes) {
+  TQualifier& qualifier = currentBlockQualifier;
+  if (!CheckSize(location, TypeSizes::Repeat(sizes_.Of(members), sizes),
+                 qualifier.storage == EvqBuffer))
+    return;
+  // A driver may lay out `shared` and `packed` blocks as it likes, and GlslangToSpv gives them no
+  // offsets. They get std140's.
+  TLayoutPacking packing = ElpNone;
+  if (qualifier.isUniformOrBuffer() && spvVersion.spv == 0) {
+    const TQualifier& defaults =
+        qualifier.storage == EvqBuffer ? globalBufferDefaults : globalUniformDefaults;
+    packing = qualifier.hasPacking() ? qualifier.layoutPacking : defaults.layoutPacking;
+    if (packing == ElpShared || packing == ElpPacked) qualifier.layoutPacking = ElpStd140;
+  }
+  const size_t known = linkageSymbols.size();
+  RealDeclareBlock(this, location, members, instance, sizes);
+  if (linkageSymbols.size() == known) return;
+
+  size_t brace = TokenAt(location);
+  while (source_.tokens[brace].kind != TokenKind::kLeftBrace) ++brace;
+  collector_.NoteGlobal(*linkageSymbols.back(), {.token = brace - 1, .packing = packing});
+}
+
+void Parser::UpdateStandaloneQualifierDefaults(const Location& location, const TPublicType& type) {
+  RealUpdateStandaloneQualifierDefaults(this, location, type);
+  const size_t token = TokenAt(location);
+  const bool is_output = type.qualifier.storage == EvqVaryingOut;
+  collector_.NoteStageQualifiers(type.shaderQualifiers, is_output, token);
+  if (is_output && type.qualifier.hasXfbStride()) {
+    collector_.NoteStageQualifier(
+        "xfb_stride " + std::to_string(globalOutputDefaults.layoutXfbBuffer),
+        std::to_string(type.qualifier.layoutXfbStride), token);
+  }
+}
+
+void Parser::StructArrayCheck(const Location& location, const TType& type) {
+  if (CheckSize(location, sizes_.Of(type), true)) RealStructArrayCheck(this, location, type);
+}
+
+}  // namespace glsl_link::ir::glsl

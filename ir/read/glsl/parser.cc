@@ -1,0 +1,238 @@
+#include "ir/read/glsl/parser.h"
+
+#include <fmt/core.h>
+#include <glslang/Include/InitializeGlobals.h>
+
+#include <algorithm>
+#include <mutex>
+#include <utility>
+
+#include "ir/read/glsl/scanner.h"
+
+int yyparse(glslang::TParseContext* context);
+
+namespace glsl_link::ir::glsl {
+namespace {
+
+using namespace glslang;
+
+class CountingPool : public TPoolAllocator {
+ public:
+  static constexpr int kPageBytes = 64 << 10;
+  static constexpr size_t kBytesToKeep = 16 << 20;  // For the thread's next compile.
+
+  CountingPool() : TPoolAllocator(kPageBytes) { totalBytes = 0; }
+  using TPoolAllocator::totalBytes;
+};
+
+std::unique_ptr<CountingPool>& ThreadPool() {
+  thread_local std::unique_ptr<CountingPool> pool;
+  return pool;
+}
+
+std::vector<const Backport*> EnabledBackports(const TokenizedSource& source, const Limits& limits) {
+  std::vector<const Backport*> backports;
+  for (const Directive& directive : source.directives) {
+    if (!directive.is_extension || directive.words[1] == "disable") continue;
+    const Backport* backport = FindBackport(directive.words[0], source.language.version);
+    if (backport != nullptr && limits.Supports(backport->name) &&
+        std::ranges::count(backports, backport) == 0) {
+      backports.push_back(backport);
+    }
+  }
+  return backports;
+}
+
+TBuiltInResource ToResources(const Limits& limits) {
+  TBuiltInResource resources{};
+#define X(name, field, value) resources.field = limits[Limit::k##name];
+  GLSL_LINK_COMPILER_LIMITS(X)
+#undef X
+  resources.limits = {true, true, true, true, true, true, true, true, true};
+  // glslang keeps an offset for each binding, and a qualifier has 16 bits for one.
+  constexpr int kBindings = TQualifier::layoutBindingEnd;
+  resources.maxAtomicCounterBindings = std::clamp(resources.maxAtomicCounterBindings, 0, kBindings);
+  return resources;
+}
+
+}  // namespace
+
+PoolScope::PoolScope() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    InitializePoolIndex();
+    TScanContext::fillInKeywordMap();
+  });
+  std::unique_ptr<CountingPool>& pool = ThreadPool();
+  if (!pool) pool = std::make_unique<CountingPool>();
+  SetThreadPoolAllocator(pool.get());
+  pool->push();
+}
+
+PoolScope::~PoolScope() {
+  std::unique_ptr<CountingPool>& pool = ThreadPool();
+  pool->popAll();
+  if (std::exchange(pool->totalBytes, 0) > CountingPool::kBytesToKeep) pool.reset();
+}
+
+size_t PoolScope::BytesInUse() { return ThreadPool()->totalBytes; }
+
+Declarations Parse(const TokenizedSource& source, const CompileOptions& options,
+                   TIntermediate& tree, Report& report) {
+  const Language& language = source.language;
+  tree.setSource(EShSourceGlsl);
+  tree.setEntryPointName("main");
+  tree.setSpv(RulesOf(language.dialect, SpirvVersion(options.environment)));
+  tree.setAutoMapLocations(true);  // The linker gives them.
+  tree.setEnhancedMsgs();
+  if (language.dialect == Dialect::kVulkan) tree.setOriginUpperLeft();
+  SymbolTable symbols(language, options.limits, EnabledBackports(source, options.limits));
+  TInfoSink log;
+  return Parser(source, options, symbols, tree, log, report).Run();
+}
+
+Parser::Parser(const TokenizedSource& source, const CompileOptions& options, SymbolTable& symbols,
+               TIntermediate& tree, TInfoSink& log, Report& report)
+    : TParseContext(symbols, tree, false, tree.getVersion(), tree.getProfile(), tree.getSpv(),
+                    tree.getStage(), log, false, EShMsgCascadingErrors),
+      source_(source),
+      options_(options),
+      symbols_(symbols),
+      report_(report),
+      collector_(source, report) {
+  setLimits(ToResources(options.limits));
+  precisionManager.defaultWarningGiven();
+}
+
+Declarations Parser::Run() {
+  const char* no_text = "";
+  size_t no_length = 0;
+  TInputScanner no_input(1, &no_text, &no_length);  // glslang asks it for the current location.
+  setScanner(&no_input);
+  Scanner scanner(*this);
+  scanner_ = &scanner;
+  DeclareNamedVariables();
+
+  yyparse(this);
+  if (!report_.failed()) {
+    TrackRequalifiedBuiltIns();
+    finish();
+  }
+  if (!report_.failed()) collector_.Finish(linkageSymbols, intermediate);
+  setScanner(nullptr);
+  scanner_ = nullptr;
+
+  Declarations declarations = std::move(collector_.declarations);
+  declarations.version = source_.language.version;
+  declarations.version_position = source_.version_position;
+  declarations.limits_read = symbols_.limits_read();
+  declarations.extension_macros_read = source_.extension_macros_read;
+  return declarations;
+}
+
+void Parser::DeclareNamedVariables() {
+  constexpr int kUnseen = -1;
+  donors_.assign(source_.words.size(), kUnseen);
+  for (const Token& token : source_.tokens) {
+    if (token.kind != TokenKind::kIdentifier || donors_[token.word] != kUnseen) continue;
+    const std::string_view name = source_.words[token.word];
+    donors_[token.word] = symbols_.DonorOf(name);
+    if (name.starts_with("gl_")) built_in_names_.push_back(name);
+  }
+  for (const std::string_view name : built_in_names_) symbols_.DeclareVariable(name);
+  // glslang looks these up when the arrays are given a size.
+  for (const std::string_view name : built_in_names_) {
+    if (name == "gl_TexCoord") symbols_.DeclareFromAnyVersion("gl_MaxTextureCoords");
+    if (name.starts_with("gl_ClipDistance")) symbols_.DeclareFromAnyVersion("gl_MaxClipDistances");
+    if (name.starts_with("gl_CullDistance")) symbols_.DeclareFromAnyVersion("gl_MaxCullDistances");
+  }
+  if (language == EShLangCompute || language == EShLangTask || language == EShLangMesh) {
+    symbols_.DeclareVariable("gl_WorkGroupSize");
+  }
+}
+
+// glslang leaves `invariant gl_Position;` out of the file's globals.
+void Parser::TrackRequalifiedBuiltIns() {
+  for (const std::string_view name : built_in_names_) {
+    TSymbol* symbol = symbolTable.find(TString(name));
+    if (symbol != nullptr && symbol->getType().getQualifier().invariant) trackLinkage(*symbol);
+  }
+}
+
+TExtensionBehavior Parser::getExtensionBehavior(const char* extension) {
+  return std::ranges::count(enabled_extensions_, extension) > 0 ? EBhEnable : EBhDisable;
+}
+
+void Parser::updateExtensionBehavior(const char* extension, TExtensionBehavior behavior) {
+  std::erase(enabled_extensions_, extension);
+  if (behavior == EBhDisable) return;
+  enabled_extensions_.emplace_back(extension);
+  intermediate.addRequestedExtension(extension);
+}
+
+void Parser::ApplyExtension(const Directive& directive) {
+  const std::string name(directive.words[0]);
+  const std::string behavior(directive.words[1]);
+  const bool is_on = behavior != "disable";
+  if (name == "all") {
+    if (behavior != "disable" && behavior != "warn") {
+      report_.Error("extension", directive.position, "'all' takes only 'warn' or 'disable'");
+    }
+    if (!is_on) enabled_extensions_.clear();
+    if (!is_on) backports_.clear();
+    return;
+  }
+  if (!IsAvailable(name, source_.language, options_.limits)) {
+    if (is_on) ReportUnavailable(directive);
+    return;
+  }
+  const bool needs_spirv_14 = name == E_GL_EXT_mesh_shader || name == E_GL_EXT_ray_tracing;
+  if (is_on && needs_spirv_14 && SpirvVersion(options_.environment) < EShTargetSpv_1_4) {
+    report_.Fatal("target-env", directive.position,
+                  fmt::format("{} needs --target-env=vulkan1.2 or later", name));
+  }
+  // glslang knows which extensions bring others with them.
+  TParseVersions::updateExtensionBehavior(0, name.c_str(), behavior.c_str());
+  if (const Backport* backport = FindBackport(name, source_.language.version)) {
+    std::erase(backports_, backport);
+    if (is_on) backports_.push_back(backport);
+    if (backport->implies != nullptr)
+      TParseVersions::updateExtensionBehavior(0, backport->implies, behavior.c_str());
+  }
+  std::vector<std::string>& listed = collector_.declarations.extensions;
+  if (is_on && !name.starts_with("GL_GOOGLE_") && std::ranges::count(listed, name) == 0)
+    listed.push_back(name);
+}
+
+void Parser::ApplyPragma(const Directive& directive) {
+  std::string text;
+  for (const std::string_view word : directive.words) text += word;
+  if (text == "STDGLinvariant(all)") {
+    collector_.declarations.invariant_all = true;
+  } else if (directive.words[0].starts_with("use_")) {
+    TVector<TString> words;
+    for (const std::string_view word : directive.words) words.emplace_back(word);
+    handlePragma({}, words);
+  }
+}
+
+bool Parser::IsBackported(std::string_view feature) const {
+  return std::ranges::any_of(
+      backports_, [&](const Backport* backport) { return ListHas(backport->features, feature); });
+}
+
+void Parser::requireExtensions(const Location& location, int count, const char* const extensions[],
+                               const char* feature) {
+  if (extensionsTurnedOn(count, extensions) || IsBackported(feature)) return;
+  std::string names;
+  for (int index = 0; index < count; ++index)
+    names += fmt::format("{}{}", index == 0 ? "" : " or ", extensions[index]);
+  error(location, "needs extension", feature, "%s", names.c_str());
+}
+
+// ARB_gl_spirv gives OpenGL's sources specialisation constants.
+void Parser::requireSpv(const Location& location, const char* feature) {
+  if (options_.environment != Environment::kOpenGl) TParseVersions::requireSpv(location, feature);
+}
+
+}  // namespace glsl_link::ir::glsl

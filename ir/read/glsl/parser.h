@@ -1,0 +1,117 @@
+// glslang's parser, fed with our tokens.
+//
+// Its virtual functions give us the diagnostics and the extensions. For the rest, the linker's
+// --wrap option (see BUILD) sends a few calls of its grammar through hooks.cc, which passes each on
+// to the function below that has its name.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ir/read/glsl/built_ins.h"
+#include "ir/read/glsl/collector.h"
+#include "ir/read/glsl/compile.h"
+#include "ir/read/glsl/glslang.h"
+#include "ir/read/glsl/report.h"
+#include "ir/read/glsl/tokenized_source.h"
+#include "ir/read/glsl/type_sizes.h"
+
+union YYSTYPE;
+
+namespace glsl_link::ir::glsl {
+
+class Scanner;
+
+// glslang allocates from a pool, which belongs to the thread. This empties it again at its end.
+class PoolScope {
+ public:
+  PoolScope();
+  PoolScope(const PoolScope&) = delete;
+  PoolScope& operator=(const PoolScope&) = delete;
+  ~PoolScope();
+
+  static size_t BytesInUse();
+};
+
+// Needs a PoolScope. Leaves in `tree` what GlslangToSpv can translate, unless `report` has failed.
+Declarations Parse(const TokenizedSource& source, const CompileOptions& options,
+                   glslang::TIntermediate& tree, Report& report);
+
+class Parser final : public glslang::TParseContext {
+ public:
+  using Location = glslang::TSourceLoc;
+
+  Parser(const TokenizedSource& source, const CompileOptions& options, SymbolTable& symbols,
+         glslang::TIntermediate& tree, TInfoSink& log, Report& report);
+  Declarations Run();
+
+  // In scanner.cc.
+  int Lex(YYSTYPE& value);
+
+  // In hooks.cc.
+  glslang::TIntermTyped* HandleFunctionCall(const Location& location, glslang::TFunction* call,
+                                            TIntermNode* arguments);
+  glslang::TFunction* HandleFunctionDeclarator(const Location& location,
+                                               glslang::TFunction& function, bool is_prototype);
+  TIntermNode* DeclareVariable(const Location& location, glslang::TString& name,
+                               const glslang::TPublicType& type, glslang::TArraySizes* sizes,
+                               glslang::TIntermTyped* initializer);
+  void DeclareBlock(const Location& location, glslang::TTypeList& members,
+                    const glslang::TString* instance, glslang::TArraySizes* sizes);
+  void UpdateStandaloneQualifierDefaults(const Location& location,
+                                         const glslang::TPublicType& type);
+  void StructArrayCheck(const Location& location, const glslang::TType& type);
+
+  // In messages.cc.
+  void ParserError(const char* message);
+  void error(const Location& location, const char* reason, const char* subject, const char* format,
+             ...) override;
+  void warn(const Location& location, const char* reason, const char* subject, const char* format,
+            ...) override;
+
+ private:
+  // In parser.cc.
+  glslang::TExtensionBehavior getExtensionBehavior(const char* extension) override;
+  void updateExtensionBehavior(const char* extension,
+                               glslang::TExtensionBehavior behavior) override;
+  void requireExtensions(const Location& location, int count, const char* const extensions[],
+                         const char* feature) override;
+  void requireSpv(const Location& location, const char* feature) override;
+  void checkDeprecated(const Location&, int, int, const char*) override {}
+  void DeclareNamedVariables();
+  void TrackRequalifiedBuiltIns();
+  void ApplyExtension(const Directive& directive);
+  void ApplyPragma(const Directive& directive);
+  bool IsBackported(std::string_view feature) const;
+
+  int LexIdentifier(YYSTYPE& value, const Token& token);
+  int LexNumber(YYSTYPE& value, const Token& token);
+
+  bool CheckSize(const Location& location, TypeSizes::Size size, bool is_buffer);
+  glslang::TIntermTyped* Ftransform(const Location& location);
+
+  size_t TokenAt(const Location& location) const;
+  Position PositionAt(const Location& location) const;
+  void ReportUnavailable(const Directive& directive);
+
+  const TokenizedSource& source_;
+  const CompileOptions& options_;
+  SymbolTable& symbols_;
+  Report& report_;
+  Collector collector_;
+  TypeSizes sizes_;
+  Scanner* scanner_ = nullptr;
+
+  size_t next_token_ = 0;
+  size_t next_directive_ = 0;
+  size_t line_start_ = 0;                     // The first token of the current line.
+  const Directive* directive_ = nullptr;      // While it is applied.
+  const glslang::TFunction* call_ = nullptr;  // While it is resolved.
+  std::vector<std::string_view> built_in_names_;
+  std::vector<int> donors_;  // By word: see SymbolTable::DonorOf.
+  std::vector<std::string> enabled_extensions_;
+  std::vector<const Backport*> backports_;
+};
+
+}  // namespace glsl_link::ir::glsl

@@ -1,0 +1,34 @@
+// Collects one compile's diagnostics, and knows when to give up.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ir/diagnostics.h"
+
+namespace glsl_link::ir::glsl {
+
+class Report {
+ public:
+  // The reference is good until the next diagnostic.
+  Diagnostic& Error(std::string_view rule, Position position, std::string text);
+  Diagnostic& Warning(std::string_view rule, Position position, std::string text);
+  // An error after which the rest of the source would only give noise.
+  Diagnostic& Fatal(std::string_view rule, Position position, std::string text);
+  // A fatal error for a bound of bounds.h, such as ("include depth", 64).
+  void Exceeded(Position position, std::string_view what, size_t bound);
+
+  bool failed() const { return error_count_ > 0; }
+  bool stopped() const { return stopped_; }
+  std::vector<Diagnostic>& all() { return all_; }
+
+ private:
+  std::vector<Diagnostic> all_;
+  Diagnostic ignored_;
+  size_t error_count_ = 0;
+  bool stopped_ = false;
+};
+
+}  // namespace glsl_link::ir::glsl

@@ -1,0 +1,143 @@
+#include "ir/read/glsl/scanner.h"
+
+#include <fmt/core.h>
+#include <glslang/MachineIndependent/attribute.h>
+#include <glslang/MachineIndependent/glslang_tab.cpp.h>
+
+#include <utility>
+
+#include "ir/read/glsl/bounds.h"
+#include "ir/read/glsl/numbers.h"
+#include "ir/read/glsl/parser.h"
+
+// glslang's headers only declare this.
+class glslang::TParserToken {
+ public:
+  explicit TParserToken(YYSTYPE& value) : sType(value) {}
+  YYSTYPE& sType;
+};
+
+namespace glsl_link::ir::glsl {
+namespace {
+
+constexpr int kGrammarTokens[] = {
+#define X(kind, spelling, token) token,
+    GLSL_LINK_PUNCTUATION(X)
+#undef X
+};
+
+// In the order of Number::Type.
+constexpr int kNumberTokens[] = {INTCONSTANT,    UINTCONSTANT,    INT16CONSTANT,
+                                 UINT16CONSTANT, INT64CONSTANT,   UINT64CONSTANT,
+                                 FLOATCONSTANT,  FLOAT16CONSTANT, DOUBLECONSTANT};
+
+glslang::TString* Unquote(std::string_view literal) {
+  constexpr std::string_view kLetters = "abfnrtv";
+  constexpr std::string_view kMeanings = "\a\b\f\n\r\t\v";
+  glslang::TString* text = NewPoolString("");
+  for (size_t index = 1; index + 1 < literal.size(); ++index) {
+    const bool escaped = literal[index] == '\\';
+    const size_t letter = escaped ? kLetters.find(literal[++index]) : std::string_view::npos;
+    text->push_back(letter != std::string_view::npos ? kMeanings[letter] : literal[index]);
+  }
+  return text;
+}
+
+}  // namespace
+
+int Scanner::Identifier(YYSTYPE& value, std::string_view name) {
+  char text[kMaxTokenBytes + 1];
+  text[name.copy(text, kMaxTokenBytes)] = '\0';
+  glslang::TParserToken result(value);
+  parserToken = &result;
+  tokenText = text;
+  loc = value.lex.loc;
+  const int token = tokenizeIdentifier();
+  parserToken = nullptr;
+  tokenText = nullptr;
+  field = false;
+  return token;
+}
+
+// Keeps the state by which glslang tells a type's name from a name that is being declared.
+int Scanner::Punctuation(int token) {
+  if (token == SEMICOLON || token == COMMA || token == EQUAL || token == LEFT_PAREN ||
+      token == RIGHT_PAREN) {
+    afterType = false;
+  }
+  if (token == SEMICOLON || token == LEFT_BRACE) afterBuffer = false;
+  if (token == LEFT_BRACE) afterStruct = false;
+  if (token == DOT) field = true;
+  return token;
+}
+
+int Parser::LexIdentifier(YYSTYPE& value, const Token& token) {
+  const int own_version = std::exchange(version, std::max(version, donors_[token.word]));
+  const int result = scanner_->Identifier(value, source_.words[token.word]);
+  version = own_version;
+  if (result == SUBROUTINE) {
+    report_.Fatal("unsupported", token.position, "subroutines are not supported");
+  } else if (result == PRECISION && symbolTable.atGlobalLevel()) {
+    collector_.NotePrecisionStatement(next_token_ - 1);
+  }
+  return result;
+}
+
+int Parser::LexNumber(YYSTYPE& value, const Token& token) {
+  const std::string_view spelling = source_.words[token.word];
+  const Number number = ParseNumber(spelling);
+  if (number.fault != nullptr) {
+    report_.Error("literal", token.position,
+                  fmt::format("the number '{}' {}", spelling, number.fault));
+  } else if (number.has_suffix && isEsProfile() && version == 100 && !number.is_integer()) {
+    report_.Error("version", token.position, "a floating-point suffix needs GLSL ES 3.00");
+  }
+  if (!number.is_integer()) {
+    value.lex.d = number.real;
+  } else if (number.type == Number::Type::kInt64 || number.type == Number::Type::kUint64) {
+    value.lex.u64 = number.integer;
+  } else {
+    value.lex.u = static_cast<uint32_t>(number.integer);
+  }
+  return kNumberTokens[static_cast<size_t>(number.type)];
+}
+
+int Parser::Lex(YYSTYPE& value) {
+  const std::vector<Directive>& directives = source_.directives;
+  while (next_directive_ < directives.size() &&
+         directives[next_directive_].next_token <= next_token_) {
+    directive_ = &directives[next_directive_++];
+    directive_->is_extension ? ApplyExtension(*directive_) : ApplyPragma(*directive_);
+    directive_ = nullptr;
+  }
+  if (next_token_ == source_.tokens.size() || report_.stopped()) return YYEOF;
+
+  const Token& token = source_.tokens[next_token_];
+  const Position& line = source_.tokens[line_start_].position;
+  if (token.position.line != line.line || token.position.file != line.file)
+    line_start_ = next_token_;
+  value.lex.loc = {.line = static_cast<int>(line_start_ + 1),
+                   .column = static_cast<int>(++next_token_)};
+  if (next_token_ % 64 == 0 && PoolScope::BytesInUse() > kMaxParserBytes) {
+    report_.Exceeded(token.position, "the parser's memory, in bytes,", kMaxParserBytes);
+  }
+  switch (token.kind) {
+    case TokenKind::kIdentifier:
+      return LexIdentifier(value, token);
+    case TokenKind::kNumber:
+      return LexNumber(value, token);
+    case TokenKind::kString: {
+      const char* const extensions[] = {glslang::E_GL_EXT_debug_printf,
+                                        glslang::E_GL_EXT_spirv_intrinsics};
+      requireExtensions(value.lex.loc, 2, extensions, "a string");
+      value.lex.string = Unquote(source_.words[token.word]);
+      return STRING_LITERAL;
+    }
+    case TokenKind::kEnd:  // The grammar needs a declaration, and a file may have none.
+      return next_token_ == 1 ? SEMICOLON : YYEOF;
+    default:
+      return scanner_->Punctuation(kGrammarTokens[static_cast<size_t>(token.kind)]);
+  }
+}
+
+}  // namespace glsl_link::ir::glsl

@@ -1,0 +1,150 @@
+#include "ir/read/glsl/translate.h"
+
+#include <glslang/MachineIndependent/propagateNoContraction.h>
+#include <glslang/SPIRV/GlslangToSpv.h>
+
+#include <algorithm>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "ir/read/spirv/reader.h"
+
+namespace glsl_link::ir::glsl {
+namespace {
+
+std::vector<uint32_t> ToSpirv(glslang::TIntermediate& tree, const TokenizedSource& source,
+                              Environment environment, Report& report) {
+  if (source.words.Find("precise") != 0) glslang::PropagateNoContraction(tree);
+  glslang::SpvVersion version = tree.getSpv();
+  version.spv = SpirvVersion(environment);
+  tree.setSpv(version);
+  if (version.spv >= glslang::EShTargetSpv_1_3) tree.setUseStorageBuffer();
+  // With no function as its entry point, GlslangToSpv makes one for the initialisers alone.
+  tree.setEntryPointMangledName("");
+
+  std::vector<uint32_t> words;
+  spv::SpvBuildLogger log;
+  glslang::SpvOptions options;
+  options.generateDebugInfo = true;
+  glslang::GlslangToSpv(tree, words, &log, &options);
+  if (std::string faults = log.getAllMessages();
+      faults.find("Missing functionality") != std::string::npos) {
+    faults.resize(faults.find('\n'));
+    report.Fatal("unsupported", {source.files[0].get()},
+                 "glslang cannot translate this: " + faults);
+  }
+  return words;
+}
+
+// An OpLine holds the number of a token.
+void ResolvePositions(Module& module, const TokenizedSource& source) {
+  const auto resolve = [&](Position& position) {
+    if (position.line > 0) position = source.tokens[position.line - 1].position;
+  };
+  for (uint32_t index = 1; index < module.value_count(); ++index)
+    resolve(module[Value{index}].position);
+  for (const FunctionId id : module.functions) resolve(module[id].position);
+}
+
+void BindFunctions(Module& module, Declarations& declarations) {
+  module.initializer = std::exchange(module.entry, {});
+  module[module.initializer].name = "initialize(";
+  std::unordered_map<std::string_view, FunctionId> by_name;
+  for (const FunctionId id : module.functions) {
+    if (id != module.initializer) by_name.emplace(module[id].name, id);
+  }
+  if (module[module.initializer].region.body.size() == 1) {
+    std::erase(module.functions, std::exchange(module.initializer, {}));
+  }
+  for (Signature& signature : declarations.functions) {
+    const auto found = by_name.find(signature.mangled_name);
+    if (found == by_name.end()) continue;
+    Function& function = module[signature.function = found->second];
+    function.position = signature.position;
+    if (!signature.defined) function.region.body.clear();
+    if (signature.defined && signature.name == "main") module.entry = signature.function;
+  }
+}
+
+// Nameless blocks are told apart by their types' names, within one interface.
+std::string NamelessKey(std::string_view block, bool is_input, bool is_output, bool is_buffer) {
+  return std::string(block) + (is_input    ? " in"
+                               : is_output ? " out"
+                               : is_buffer ? " buffer"
+                                           : " uniform");
+}
+
+void BindGlobals(Module& module, Declarations& declarations) {
+  std::unordered_map<std::string, Value> by_name;
+  for (const Value value : module.globals) {
+    std::string name = module.symbol(value).name;
+    if (name.empty() && module[value].op == Op::Variable) {
+      const StorageClass storage = module.StorageOf(value);
+      const TypeInfo& block = module[module.PointeeOf(value)];
+      name = NamelessKey(
+          block.name, storage == StorageClass::Input, storage == StorageClass::Output,
+          storage == StorageClass::StorageBuffer || block.decorations.Has(Decoration::BufferBlock));
+    }
+    by_name.emplace(std::move(name), value);
+  }
+  for (Global& global : declarations.globals) {
+    const auto found = by_name.find(
+        !global.name.empty()
+            ? global.name
+            : NamelessKey(global.type.name, global.storage == Storage::kIn,
+                          global.storage == Storage::kOut, global.storage == Storage::kBuffer));
+    if (found == by_name.end()) continue;
+    global.variable = found->second;
+    module[global.variable].position = global.position;
+    Decorations& decorations = module.symbol(global.variable).decorations;
+    // GlslangToSpv gives 0 where the source says nothing.
+    if (!global.qualifiers.binding) decorations.Remove(Decoration::Binding);
+    if (!global.qualifiers.set) decorations.Remove(Decoration::DescriptorSet);
+    if (declarations.invariant_all && global.storage == Storage::kOut &&
+        module.stage != Stage::kFragment) {
+      decorations.Set(Decoration::Invariant);
+    }
+  }
+}
+
+void RemoveUndeclaredModes(Module& module, const Declarations& declarations) {
+  const auto declares = [&](std::string_view prefix) {
+    return std::ranges::any_of(declarations.stage_qualifiers, [&](const StageQualifier& qualifier) {
+      return qualifier.name.starts_with(prefix);
+    });
+  };
+  std::erase_if(module.modes, [&](const Mode& mode) {
+    if (mode.kind == ExecutionMode::LocalSize || mode.kind == ExecutionMode::LocalSizeId)
+      return !declares("local_size");
+    if (mode.kind == ExecutionMode::OriginLowerLeft) return true;
+    return mode.literals.size() == 1 &&
+           mode.literals[0] == static_cast<uint32_t>(glslang::TQualifier::layoutNotSet);
+  });
+}
+
+}  // namespace
+
+std::optional<Module> Translate(glslang::TIntermediate& tree, const TokenizedSource& source,
+                                Environment environment, Declarations& declarations,
+                                Report& report) {
+  const std::vector<uint32_t> words = ToSpirv(tree, source, environment, report);
+  if (report.failed()) return std::nullopt;
+  const SourceFile* file = source.files[0].get();
+  Diagnostics faults;
+  std::optional<Module> module = ReadSpirv(
+      words, file, [file](std::string_view) { return file; }, faults);
+  for (const Diagnostic& fault : faults.all()) {
+    const uint32_t token = fault.position.line;
+    report.Error(fault.rule, token > 0 ? source.tokens[token - 1].position : Position{file},
+                 fault.text);
+  }
+  if (!module) return std::nullopt;
+  ResolvePositions(*module, source);
+  BindFunctions(*module, declarations);
+  BindGlobals(*module, declarations);
+  RemoveUndeclaredModes(*module, declarations);
+  return module;
+}
+
+}  // namespace glsl_link::ir::glsl

@@ -1,0 +1,165 @@
+#include "ir/read/glsl/uses.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "ir/read/glsl/bounds.h"
+#include "ir/read/glsl/type_sizes.h"
+
+namespace glsl_link::ir::glsl {
+namespace {
+
+using namespace glslang;
+
+enum Access : uint8_t { kReads = 1, kWrites = 2 };
+
+bool IsSelection(TOperator op) {
+  return op == EOpIndexDirect || op == EOpIndexIndirect || op == EOpIndexDirectStruct ||
+         op == EOpVectorSwizzle;
+}
+
+int ConstantIndex(const TIntermBinary& step) {
+  return step.getRight()->getAsConstantUnion()->getConstArray()[0].getIConst();
+}
+
+class UseFinder final : public TIntermTraverser {
+ public:
+  UseFinder(const TokenizedSource& source, Collector& collector, Report& report)
+      : source_(source), collector_(collector), report_(report) {}
+
+  void visitSymbol(TIntermSymbol* symbol) override { Visit(*symbol, kReads); }
+  void visitConstantUnion(TIntermConstantUnion* constant) override;
+  bool visitBinary(TVisit /*when*/, TIntermBinary* node) override;
+  bool visitUnary(TVisit /*when*/, TIntermUnary* node) override;
+  bool visitAggregate(TVisit /*when*/, TIntermAggregate* node) override;
+
+ private:
+  Position PositionOf(const TIntermNode& node) const;
+  void Visit(TIntermTyped& place, uint8_t access);
+  void Mark(Use& use, uint8_t access, Position position, const TIntermBinary* next_step);
+  void CountExpansion(const TIntermTyped& aggregate);
+
+  const TokenizedSource& source_;
+  Collector& collector_;
+  Report& report_;
+  std::string_view function_;
+  std::vector<const TIntermBinary*> steps_;  // The selections of the places being visited.
+  TypeSizes sizes_;
+  size_t expanded_scalars_ = 0;
+};
+
+Position UseFinder::PositionOf(const TIntermNode& node) const {
+  return source_.tokens[node.getLoc().column > 0 ? TokenOf(node.getLoc()) : 0].position;
+}
+
+void UseFinder::Mark(Use& use, uint8_t access, Position position, const TIntermBinary* next_step) {
+  if ((access & kReads) != 0 && !use.read) use.read = position;
+  if ((access & kWrites) != 0 && !use.written) use.written = position;
+  if (next_step == nullptr || !next_step->getLeft()->isArray()) return;
+  if (next_step->getOp() == EOpIndexIndirect) {
+    use.indexed_dynamically = true;
+  } else {
+    use.highest_index = std::max(use.highest_index, ConstantIndex(*next_step));
+  }
+}
+
+void UseFinder::Visit(TIntermTyped& place, uint8_t access) {
+  const size_t outer = steps_.size();
+  TIntermTyped* base = &place;
+  for (TIntermBinary* step = base->getAsBinaryNode(); step != nullptr && IsSelection(step->getOp());
+       step = base->getAsBinaryNode()) {
+    base = step->getLeft();
+    if (step->getOp() == EOpIndexIndirect) step->getRight()->traverse(this);
+    if (step->getOp() == EOpIndexDirect && base->getType().isUnsizedArray() &&
+        base->getQualifier().storage != EvqBuffer &&
+        std::cmp_greater_equal(ConstantIndex(*step), kMaxScalars)) {
+      report_.Exceeded(PositionOf(*step), "array size", kMaxScalars);
+    }
+    if (base->isReference() && !base->isArray()) access = kReads;  // What is written is elsewhere.
+    steps_.push_back(step);
+  }
+  const auto take_step = [&]() -> const TIntermBinary* {
+    if (steps_.size() == outer) return nullptr;
+    const TIntermBinary* step = steps_.back();
+    steps_.pop_back();
+    return step;
+  };
+  TIntermSymbol* symbol = base->getAsSymbolNode();
+  if (symbol == nullptr) {
+    base->traverse(this);
+  } else if (Global* global = collector_.FindGlobal(*symbol)) {
+    const Position position = PositionOf(*symbol);
+    const TIntermBinary* step = take_step();
+    Mark(global->use, access, position, step);
+    while (step != nullptr && step->getOp() != EOpIndexDirectStruct) step = take_step();
+    if (global->is_block() && step != nullptr) {
+      Mark(global->type.members[ConstantIndex(*step)].use, access, position, take_step());
+    }
+  } else if (symbol->getType().isUnsizedArray()) {
+    symbol->getWritableType().adoptImplicitArraySizes(false);
+  }
+  steps_.resize(outer);
+}
+
+// GlslangToSpv takes these apart scalar by scalar, wherever they stand.
+void UseFinder::CountExpansion(const TIntermTyped& aggregate) {
+  if (!aggregate.isArray() && !aggregate.isStruct()) return;
+  expanded_scalars_ += sizes_.Of(aggregate.getType()).scalars;
+  if (expanded_scalars_ > kMaxExpandedScalars) {
+    report_.Exceeded(PositionOf(aggregate), "the number of scalars in whole-array operations",
+                     kMaxExpandedScalars);
+  }
+}
+
+void UseFinder::visitConstantUnion(TIntermConstantUnion* constant) { CountExpansion(*constant); }
+
+bool UseFinder::visitBinary(TVisit /*when*/, TIntermBinary* node) {
+  if (IsSelection(node->getOp())) {
+    Visit(*node, kReads);
+    return false;
+  }
+  if (node->getOp() == EOpEqual || node->getOp() == EOpNotEqual || node->getOp() == EOpAssign) {
+    CountExpansion(*node->getLeft());
+  }
+  if (!node->modifiesState()) return true;
+  node->getRight()->traverse(this);
+  Visit(*node->getLeft(), node->getOp() == EOpAssign ? kWrites : kReads | kWrites);
+  return false;
+}
+
+bool UseFinder::visitUnary(TVisit /*when*/, TIntermUnary* node) {
+  if (node->modifiesState()) Visit(*node->getOperand(), kReads | kWrites);
+  return !node->modifiesState();
+}
+
+bool UseFinder::visitAggregate(TVisit /*when*/, TIntermAggregate* node) {
+  if (node->getOp() == EOpLinkerObjects || node->getOp() == EOpParameters) return false;
+  if (getParentNode() == nullptr) return true;
+  if (depth == 1) function_ = node->getOp() == EOpFunction ? View(node->getName()) : "main(";
+  if (node->getOp() == EOpFunctionCall && node->isUserDefined())
+    collector_.NoteCall(function_, *node);
+
+  const TQualifierList& directions = node->getQualifierList();
+  if (directions.size() != node->getSequence().size()) return true;
+  for (size_t index = 0; index < directions.size(); ++index) {
+    TIntermTyped& argument = *node->getSequence()[index]->getAsTyped();
+    const TStorageQualifier direction = directions[index];
+    incrementDepth(node);
+    if (node->getOp() == EOpFunctionCall) CountExpansion(argument);
+    Visit(argument, direction == EvqOut     ? kWrites
+                    : direction == EvqInOut ? kReads | kWrites
+                                            : kReads);
+    decrementDepth();
+  }
+  return false;
+}
+
+}  // namespace
+
+void FindUses(TIntermAggregate& root, const TokenizedSource& source, Collector& collector,
+              Report& report) {
+  UseFinder finder(source, collector, report);
+  root.traverse(&finder);
+}
+
+}  // namespace glsl_link::ir::glsl
