@@ -302,7 +302,8 @@ class Parser {
     if (module_[type].is_scalar()) return TakeScalar(type);
     if (tokens_.next() == ")") return module_.Intern(Op::ConstantNull, type);
     std::vector<Value> parts;
-    for (uint32_t index = 0; index < module_.types.PartCount(type); ++index) {
+    // A cooperative matrix has no parts to count, and is made of one scalar.
+    for (uint32_t index = 0; index < std::max(module_.types.PartCount(type), 1U); ++index) {
       if (index > 0) tokens_.Expect(",");
       parts.push_back(AtScalar() ? TakeScalar(module_.types.Part(type, index))
                                  : TakeOperand(depth + 1));

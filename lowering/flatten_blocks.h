@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "ir/module.h"
 
 namespace glsl_link::lowering {
@@ -9,5 +11,8 @@ namespace glsl_link::lowering {
 // same dimensions. Each variable has the member's decorations, the block's, and its own Location.
 // An array of blocks keeps the locations that it had as a whole, member after member.
 void FlattenBlocks(ir::Module& module, ir::StorageClass storage);
+
+// The same for some of them. A built-in member that nothing uses or captures is left out.
+void FlattenBlocks(ir::Module& module, const std::vector<ir::Value>& blocks);
 
 }  // namespace glsl_link::lowering

@@ -7,13 +7,19 @@
 
 namespace glsl_link::lowering {
 
-// Leaves: one function, which returns only at its end; no private variable; as locals only arrays
-// that are indexed at run time, and what an operation takes by pointer; nothing that folds or is
-// dead. Inputs, outputs and resources stay as they are.
+// Leaves: one function, which returns only at its end; no private variable that is written.
 // Reports a stage that is too large once inlined, and returns false.
-bool OptimizeStage(ir::Module& module, ir::PassRunner& runner, ir::Diagnostics& diagnostics);
+bool InlineStage(ir::Module& module, ir::PassRunner& runner, ir::Diagnostics& diagnostics);
 
-// Folds and removes dead code, in a module that OptimizeStage has left and a pass has changed.
+// Needs: what InlineStage leaves. Leaves: as locals only arrays that are indexed at run time, and
+// what an operation takes by pointer; as private variables only constant tables; nothing that folds
+// or is dead. Inputs, outputs and resources stay as they are.
+void SimplifyStage(ir::Module& module, ir::PassRunner& runner);
+
+// SimplifyStage, and then the last touches, after which no pass should run.
 void CleanUpStage(ir::Module& module, ir::PassRunner& runner);
+
+// InlineStage and CleanUpStage.
+bool OptimizeStage(ir::Module& module, ir::PassRunner& runner, ir::Diagnostics& diagnostics);
 
 }  // namespace glsl_link::lowering

@@ -205,6 +205,12 @@ uint32_t GlobalWriter::DefineSymbol(Value value, bool with_name) {
   const Symbol& symbol = module_.symbol(value);
   if (with_name && module_[value].detail != 0) names_.WriteText(Op::Name, {id}, symbol.name);
   Decorate(Op::Decorate, {id}, symbol.decorations);
+  // A variable that holds references must say whether they alias.
+  if (module_[value].op == Op::Variable && !symbol.decorations.Has(Decoration::AliasedPointer) &&
+      !symbol.decorations.Has(Decoration::RestrictPointer) &&
+      module_[module_.types.WithoutArrays(module_.PointeeOf(value))].is_pointer()) {
+    decorations_.Write(Op::Decorate, {id, static_cast<uint32_t>(Decoration::AliasedPointer)});
+  }
   return id;
 }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "codegen/spirv/global_writer.h"
+#include "ir/exit_targets.h"
 
 namespace glsl_link::codegen {
 
@@ -22,12 +23,7 @@ struct Landing {
   std::vector<Edge> edges;
 };
 
-struct Landings {
-  Landing* yield = nullptr;
-  Landing* break_loop = nullptr;
-  Landing* continue_loop = nullptr;
-  Landing* break_switch = nullptr;
-};
+using Landings = ExitTargets<Landing*>;
 
 // Regions become blocks, and the arguments of exits become phis.
 class FunctionWriter {
@@ -76,7 +72,7 @@ class FunctionWriter {
   void WriteBody(std::span<const Value> body, const Landings& landings) {
     for (const Value value : body) {
       const Op op = module_[value].op;
-      if (Landing* landing = LandingOf(value, landings)) {
+      if (Landing* landing = landings.Of(op)) {
         code_.Write(Op::Branch, {AddEdge(*landing, value)});
       } else if (!Is(op, kConstruct)) {
         WriteOperation(value);
@@ -109,21 +105,6 @@ class FunctionWriter {
     globals_.WriteInstruction(code_, value, id);
   }
 
-  Landing* LandingOf(Value exit, const Landings& landings) const {
-    switch (module_[exit].op) {
-      case Op::Yield:
-        return landings.yield;
-      case Op::BreakLoop:
-        return landings.break_loop;
-      case Op::Continue:
-        return landings.continue_loop;
-      case Op::BreakSwitch:
-        return landings.break_switch;
-      default:
-        return nullptr;
-    }
-  }
-
   // From the current block, with the arguments of `exit`. Returns the label to branch to.
   uint32_t AddEdge(Landing& landing, Value exit) {
     Landing::Edge& edge = landing.edges.emplace_back(Landing::Edge{block_});
@@ -154,12 +135,11 @@ class FunctionWriter {
 
   bool IsOnly(const Region& region, Op exit) const { return module_[region.body[0]].op == exit; }
 
-  void WriteSelection(Value value, Landing& merge, Landings landings) {
+  void WriteSelection(Value value, Landing& merge, const Landings& outer) {
     const Construct& construct = module_.construct(value);
     const Value selector = module_[value].args[0];
     const bool is_switch = module_[value].op == Op::Switch;
-    landings.yield = &merge;
-    if (is_switch) landings.break_switch = &merge;
+    const Landings landings = outer.InSelection(module_[value].op, &merge);
 
     // One empty region needs no block. Two would be the same edge, which a phi cannot tell apart.
     std::vector<uint32_t> labels(construct.regions.size());
@@ -224,7 +204,7 @@ class FunctionWriter {
     const Region& body = loop.regions[0];
     Landing header{globals_.NewId()};
     Landing continuing{globals_.NewId()};
-    const Landings landings{&continuing, &merge, &continuing};
+    const Landings landings = Landings::InLoopBody(&continuing, &merge);
 
     code_.Write(Op::Branch, {AddEdge(header, value)});
     StartBlock(header.label);

@@ -1,0 +1,141 @@
+#include "lowering/localize.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "ir/builder.h"
+#include "ir/opt/lanes.h"
+#include "ir/walk.h"
+
+namespace glsl_link::lowering {
+
+using namespace ir;
+
+namespace {
+
+Value AddStandIn(Module& module, Value global, StorageClass storage) {
+  const Value variable =
+      module.AddVariable(storage, module.PointeeOf(global), module.symbol(global).name);
+  module[variable].flags = module[global].flags;
+  module[variable].position = module[global].position;
+  return variable;
+}
+
+void Redirect(Module& module, const ValueMap<Value>& stand_ins) {
+  ForEachInstruction(module, [&](Value value) {
+    Instruction& instruction = module[value];
+    for (Value& arg : instruction.args) {
+      if (stand_ins[arg]) arg = stand_ins[arg];
+    }
+    if (IsAccessChain(instruction.op)) {
+      const StorageClass storage = module.StorageOf(instruction.args[0]);
+      if (storage == module.StorageOf(value)) return;
+      instruction.type = module.types.Pointer(storage, module.PointeeOf(value));
+    } else if (instruction.op >= Op::InterpolateAtCentroid &&
+               instruction.op <= Op::InterpolateAtOffset &&
+               module.StorageOf(instruction.args[0]) != StorageClass::Input) {
+      instruction.op = Op::Load;
+      instruction.args = instruction.args.first(1);
+    }
+  });
+}
+
+bool IsGlobalOf(const Module& module, Value global, StorageClass storage) {
+  return module[global].op == Op::Variable && module.StorageOf(global) == storage;
+}
+
+bool IsEmission(Op op) { return op == Op::EmitVertex || op == Op::EmitStreamVertex; }
+
+// Leaves out those that are never written, or already written as they would be.
+std::vector<Value> FindOutputsToShadow(const Module& module) {
+  ValueMap<uint32_t> uses(module.value_count());
+  const Region& region = module[module.entry].region;
+  ForEachInstruction(module, region, [&](Value value) {
+    if (!module[value].args.empty()) ++uses[module[value].args[0]];
+    if (module[value].op == Op::Modf) ++uses[module[value].args[1]];
+  });
+  for (const Value value : region.body) {
+    if (module[value].op != Op::Store || module.stage == Stage::kGeometry) continue;
+    if (uint32_t& count = uses[module[value].args[0]]; count == 1) count = 0;
+  }
+  std::vector<Value> outputs;
+  for (const Value global : module.globals) {
+    if (!IsGlobalOf(module, global, StorageClass::Output) || uses[global] == 0) continue;
+    const Type type = module.PointeeOf(global);
+    if (module[module.types.Lane(type)].is_scalar() && !IsStorageOnly(module, type)) {
+      outputs.push_back(global);
+    }
+  }
+  return outputs;
+}
+
+}  // namespace
+
+void LocalizePrivates(Module& module) {
+  const auto is_private = [&](Value global) {
+    return IsGlobalOf(module, global, StorageClass::Private);
+  };
+  if (std::ranges::none_of(module.globals, is_private)) return;
+  Function& entry = module[module.entry];
+  ValueMap<Value> locals(module.value_count());
+  std::vector<Value> head;
+  for (const Value global : module.globals) {
+    if (!is_private(global)) continue;
+    const Value local =
+        entry.locals.emplace_back(AddStandIn(module, global, StorageClass::Function));
+    locals[global] = local;
+    if (!module[global].args.empty()) Builder(module, head).Store(local, module[global].args[0]);
+  }
+  std::erase_if(module.globals, is_private);
+  Redirect(module, locals);
+  entry.region.body.insert(entry.region.body.begin(), head.begin(), head.end());
+}
+
+void ShadowOutputs(Module& module) {
+  const bool is_geometry = module.stage == Stage::kGeometry;
+  if (!is_geometry && module.stage != Stage::kVertex && module.stage != Stage::kTessEvaluation &&
+      module.stage != Stage::kFragment) {
+    return;
+  }
+  const std::vector<Value> outputs = FindOutputsToShadow(module);
+  if (outputs.empty()) return;
+  Function& entry = module[module.entry];
+  ValueMap<Value> shadows(module.value_count());
+  std::vector<Value> head;
+  for (const Value output : outputs) {
+    const Value shadow =
+        entry.locals.emplace_back(AddStandIn(module, output, StorageClass::Function));
+    shadows[output] = shadow;
+    if (!module[output].args.empty()) Builder(module, head).Store(shadow, module[output].args[0]);
+  }
+  Redirect(module, shadows);
+  entry.region.body.insert(entry.region.body.begin(), head.begin(), head.end());
+  RewriteInstructions(module, entry.region, [&](Value value, Builder& builder) {
+    const Instruction& instruction = module[value];
+    if (is_geometry ? !IsEmission(instruction.op) : instruction.op != Op::Return) return true;
+    const std::optional<uint64_t> stream =
+        instruction.args.empty() ? 0 : module.BitsOf(instruction.args[0]);
+    for (const Value output : outputs) {
+      const uint32_t own = module.symbol(output).decorations.Get(Decoration::Stream).value_or(0);
+      if (!is_geometry || stream.value_or(own) == own)
+        builder.Store(output, builder.Load(shadows[output]));
+    }
+    return true;
+  });
+}
+
+void ZeroInputs(Module& module, const std::vector<Value>& inputs) {
+  if (inputs.empty()) return;
+  ValueMap<Value> zeros(module.value_count());
+  for (const Value input : inputs) {
+    const Value zero = AddStandIn(module, input, StorageClass::Private);
+    module.SetArgs(zero, {module.Zero(module.PointeeOf(input))});
+    zeros[input] = zero;
+  }
+  for (Value& global : module.globals) {
+    if (zeros[global]) global = zeros[global];
+  }
+  Redirect(module, zeros);
+}
+
+}  // namespace glsl_link::lowering

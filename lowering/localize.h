@@ -1,0 +1,21 @@
+// Moves what globals hold into other variables, where the optimiser can see it.
+#pragma once
+
+#include <vector>
+
+#include "ir/module.h"
+
+namespace glsl_link::lowering {
+
+// Needs: no calls. Makes each private variable a local of the entry point.
+void LocalizePrivates(ir::Module& module);
+
+// Needs: what InlineCalls leaves. Gives each scalar or vector output a local, and writes the output
+// once: at the end, or before each emitted vertex. Does nothing in a stage whose invocations share
+// their outputs.
+void ShadowOutputs(ir::Module& module);
+
+// Replaces each of `inputs` with a private variable that holds zero.
+void ZeroInputs(ir::Module& module, const std::vector<ir::Value>& inputs);
+
+}  // namespace glsl_link::lowering
