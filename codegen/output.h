@@ -23,15 +23,16 @@ struct Placement {
   enum class Kind : uint8_t { kResource, kUniform, kAttribute, kFragmentOutput, kCaptured };
 
   Kind kind = Kind::kResource;
-  std::string name;  // The source's.
-  std::string emitted_name;
+  std::string name;                // The source's.
+  std::string emitted_name;        // Empty if no stage declares it.
+  std::optional<ir::Stage> stage;  // If the entry holds for one stage only.
   // Which of the target's spaces `slot` counts in: "texture", "uniform_block", "b", "location".
   std::string space;
   std::optional<uint32_t> slot;          // None if the host or the driver chooses it.
   std::optional<uint32_t> sampler_slot;  // Where a combined sampler takes a slot of each kind.
   std::optional<uint32_t> set, binding;  // Of a resource, in the reflection's own list.
   // Of the sampler, where a separate texture and sampler have been combined.
-  std::optional<uint32_t> sampler_set, sampler_binding;
+  std::optional<uint32_t> sampler_set, sampler_binding, sampler_element;
 };
 
 struct TargetOutput {

@@ -72,24 +72,27 @@ void AdjustOutput(Module& module, Place output, const Adjust& adjust) {
   });
 }
 
-void ConvertVertexNumbering(Module& module) {
-  if (module.stage != Stage::kVertex) return;
-  const auto redeclare = [&](BuiltIn from, BuiltIn to, const char* name) {
-    const Value input = FindBuiltIn(module, from, StorageClass::Input).variable;
+void ConvertVertexNumbering(Module& module, Dialect target) {
+  const bool to_vulkan = target == Dialect::kVulkan;
+  const auto redeclare = [&](BuiltIn opengl, BuiltIn vulkan) {
+    const Value input =
+        FindBuiltIn(module, to_vulkan ? opengl : vulkan, StorageClass::Input).variable;
     if (input) {
-      module.symbol(input).decorations.Set(Decoration::BuiltIn, static_cast<uint32_t>(to));
-      module.symbol(input).name = name;
+      const BuiltIn built_in = to_vulkan ? vulkan : opengl;
+      module.symbol(input).decorations.Set(Decoration::BuiltIn, static_cast<uint32_t>(built_in));
+      module.symbol(input).name = "gl_" + std::string(Name(built_in));
     }
     return input;
   };
-  redeclare(BuiltIn::VertexId, BuiltIn::VertexIndex, "gl_VertexIndex");
-  const Value instance = redeclare(BuiltIn::InstanceId, BuiltIn::InstanceIndex, "gl_InstanceIndex");
+  redeclare(BuiltIn::VertexId, BuiltIn::VertexIndex);
+  const Value instance = redeclare(BuiltIn::InstanceId, BuiltIn::InstanceIndex);
   if (!instance || !FindUsedValues(module)[instance]) return;
   const Value base = RequireIntegerInput(module, BuiltIn::BaseInstance, "gl_BaseInstance");
   module.Require(Capability::DrawParameters);
   module.RequireExtension("SPV_KHR_shader_draw_parameters");
   AdjustInput(module, instance, [&](Builder& builder, Value index) {
-    return builder.Emit(Op::ISub, module.TypeOf(index), {index, builder.Load(base)});
+    return builder.Emit(to_vulkan ? Op::ISub : Op::IAdd, module.TypeOf(index),
+                        {index, builder.Load(base)});
   });
 }
 

@@ -32,7 +32,8 @@ void AdjustInput(ir::Module& module, ir::Value input, const Adjust& adjust);
 // geometry stage. The stage's own code never sees the adjusted value.
 void AdjustOutput(ir::Module& module, Place output, const Adjust& adjust);
 
-// Gives gl_VertexID and gl_InstanceID in Vulkan's terms, where instances count from the base.
-void ConvertVertexNumbering(ir::Module& module);
+// Gives a vertex stage's vertex and instance numbers in terms of the built-ins that `target` has.
+// Vulkan counts instances from the draw's base instance, and OpenGL from zero.
+void ConvertVertexNumbering(ir::Module& module, ir::Dialect target);
 
 }  // namespace glsl_link::lowering

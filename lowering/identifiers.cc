@@ -21,6 +21,10 @@ std::string MakeIdentifier(std::string_view name) {
   return identifier;
 }
 
+std::string WithoutReservedPrefix(const std::string& name) {
+  return name.starts_with("gl_") ? "legacy" + name.substr(2) : name;
+}
+
 bool IsListed(std::string_view words, std::string_view word) {
   return words.find(fmt::format(" {} ", word)) != std::string_view::npos;
 }

@@ -11,6 +11,9 @@ namespace glsl_link::lowering {
 // Letters, digits and single underscores, with no digit first: "Surf.st" gives "Surf_st".
 std::string MakeIdentifier(std::string_view name);
 
+// "legacy_Vertex" for "gl_Vertex", since no language lets us declare that. Else `name`.
+std::string WithoutReservedPrefix(const std::string& name);
+
 // Whether `word` is in `words`, which has a space before and after each of them.
 bool IsListed(std::string_view words, std::string_view word);
 

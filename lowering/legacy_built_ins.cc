@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -11,6 +12,7 @@
 #include "ir/walk.h"
 #include "lowering/built_ins.h"
 #include "lowering/flatten_blocks.h"
+#include "lowering/identifiers.h"
 #include "lowering/redirect.h"
 #include "lowering/resources.h"
 
@@ -87,12 +89,6 @@ uint32_t EndOfLocations(const Module& module, StorageClass storage) {
   return end;
 }
 
-void ReplaceVariable(Module& module, Value variable, Value replacement) {
-  ValueMap<Value> replacements;
-  replacements[variable] = replacement;
-  ReplaceVariables(module, replacements);
-}
-
 Value ResizeArray(Module& module, Value variable, uint32_t length) {
   const TypeInfo& array = module[PerVertexType(module, variable)];
   if (!array.is_array() || array.count == length) return variable;
@@ -167,14 +163,11 @@ void RefuseUnplaced(Module& module, Diagnostics& diagnostics) {
 }
 
 void PlaceLegacyAttributes(Module& module, const Layout& layout) {
-  uint32_t location = EndOfLocations(module, StorageClass::Input);
   for (const Layout::Entry& entry : layout.entries) {
-    if (entry.space != Layout::Space::kAttribute || !entry.number) continue;
-    location = std::max(location, *entry.number + entry.size);
-  }
-  for (const Value global : module.globals) {
-    if (!IsUnplacedLegacy(module, global, StorageClass::Input)) continue;
-    module.symbol(global).decorations.Set(Decoration::Location, location++);
+    if (entry.space != Layout::Space::kAttribute || !entry.name.starts_with("gl_")) continue;
+    if (const Value attribute = FindLegacy(module, StorageClass::Input, entry.name)) {
+      module.symbol(attribute).decorations.Set(Decoration::Location, entry.number);
+    }
   }
 }
 
@@ -188,9 +181,7 @@ uint32_t DrawBuffersWritten(const Module& module, Value output) {
   return static_cast<uint32_t>(declaration->use.highest_index) + 1;
 }
 
-}  // namespace
-
-void ConvertLegacyFragmentOutputs(Module& module) {
+void PlaceLegacyFragmentOutputs(Module& module) {
   for (Value output : std::vector(module.globals)) {
     if (!IsVariableIn(module, output, StorageClass::Output) || !IsLegacyBuiltIn(module, output)) {
       continue;
@@ -202,17 +193,38 @@ void ConvertLegacyFragmentOutputs(Module& module) {
   }
 }
 
+}  // namespace
+
 void ConvertLegacyBuiltIns(Program& program, Diagnostics& diagnostics) {
   Module* producer = nullptr;
   for (LinkedStage& stage : program.stages) {
     Module& module = stage.module;
     FlattenLegacyBlocks(module);
     if (module.stage == Stage::kVertex) PlaceLegacyAttributes(module, program.layout);
-    if (module.stage == Stage::kFragment) ConvertLegacyFragmentOutputs(module);
+    if (module.stage == Stage::kFragment) PlaceLegacyFragmentOutputs(module);
     if (producer != nullptr) ConnectLegacyVaryings(*producer, module, diagnostics);
     producer = &module;
   }
   for (LinkedStage& stage : program.stages) RefuseUnplaced(stage.module, diagnostics);
+}
+
+void RenameLegacyBuiltIns(Module& module, std::string_view kept) {
+  std::vector<std::string> kept_types;
+  for (const Value global : module.globals) {
+    if (!IsLegacyBuiltIn(module, global)) continue;
+    std::string& name = module.symbol(global).name;
+    if (IsListed(kept, name)) {
+      kept_types.push_back(module[module.PointeeOf(global)].name);
+    } else {
+      name = WithoutReservedPrefix(std::string(LegacyName(module, global)));
+    }
+  }
+  ChangeTypes(module, [&](TypeInfo& type) {
+    if (type.members.empty() || type.members[0].decorations.Has(Decoration::BuiltIn)) return;
+    if (std::ranges::find(kept_types, type.name) != kept_types.end()) return;
+    type.name = WithoutReservedPrefix(type.name);
+    for (StructMember& member : type.members) member.name = WithoutReservedPrefix(member.name);
+  });
 }
 
 }  // namespace glsl_link::lowering

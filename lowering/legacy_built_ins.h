@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string_view>
+
 #include "ir/diagnostics.h"
 #include "ir/program.h"
 
@@ -10,7 +12,8 @@ namespace glsl_link::lowering {
 // colours and gl_ClipVertex have no effect, which a warning says.
 void ConvertLegacyBuiltIns(ir::Program& program, ir::Diagnostics& diagnostics);
 
-// The same for gl_FragColor and gl_FragData alone.
-void ConvertLegacyFragmentOutputs(ir::Module& module);
+// Renames the legacy variables, structs and members with WithoutReservedPrefix, but for the
+// variables that are `kept`, a list as for IsListed.
+void RenameLegacyBuiltIns(ir::Module& module, std::string_view kept);
 
 }  // namespace glsl_link::lowering

@@ -13,6 +13,10 @@ Value ConvertValue(Builder& builder, Value value, Type to) {
   Module& module = builder.module();
   const Type from = module.TypeOf(value);
   if (from == to) return value;
+  if (module[from].is_scalar() && module[to].is_vector()) {
+    return builder.Insert(value, module.Zero(to), {0});
+  }
+  if (module[from].is_vector() && module[to].is_scalar()) return builder.Extract(value, {0});
   if (module[module.types.Lane(to)].is_bool()) {
     return builder.Emit(Op::INotEqual, to, {value, module.Zero(from)});
   }
@@ -71,6 +75,12 @@ void ReplaceVariables(Module& module, const ValueMap<Value>& replacements) {
                    [&](Builder& builder, Value variable, std::span<const Value> indices) {
                      return builder.AccessChain(replacements[variable], indices);
                    });
+}
+
+void ReplaceVariable(Module& module, Value variable, Value replacement) {
+  ValueMap<Value> replacements;
+  replacements[variable] = replacement;
+  ReplaceVariables(module, replacements);
 }
 
 Value CopyVariable(Module& module, Value variable, StorageClass storage, Type pointee) {

@@ -15,12 +15,13 @@ using Relocate =
 
 // Gives each user of a pointer into a `moved` variable the relocated pointer instead. A load or a
 // store converts between the old type and the new one, which may differ in layout, in the length of
-// arrays, and in holding a uint for a bool. Leaves `globals` as it is.
+// arrays and vectors, and in holding a uint for a bool. Leaves `globals` as it is.
 void RedirectPointers(ir::Module& module, const ir::ValueMap<bool>& moved,
                       const Relocate& relocate);
 
 // Puts each variable's replacement in its place, in code and in `globals`.
 void ReplaceVariables(ir::Module& module, const ir::ValueMap<ir::Value>& replacements);
+void ReplaceVariable(ir::Module& module, ir::Value variable, ir::Value replacement);
 
 // A new variable with the symbol, the flags and the position of `variable`. It is not in `globals`.
 ir::Value CopyVariable(ir::Module& module, ir::Value variable, ir::StorageClass storage,

@@ -190,7 +190,7 @@ class HeaderWriter {
 
   void WriteTarget(const TargetOutput& target) {
     for (const Placement& placement : target.placements) {
-      const std::string name = fmt::format("{}_{}", target.target, placement.emitted_name);
+      const std::string name = fmt::format("{}_{}", target.target, placement.name);
       if (placement.slot) Define(name, "SLOT", *placement.slot);
       if (placement.sampler_slot) Define(name, "SAMPLER_SLOT", *placement.sampler_slot);
     }

@@ -166,10 +166,12 @@ Json PlacementJson(const Placement& placement) {
   Object object;
   object.Text("kind", kPlacementKindNames[static_cast<size_t>(placement.kind)]);
   object.Text("name", placement.name);
+  if (placement.stage) object.Text("stage", Suffix(*placement.stage));
   object.CountIfAny("set", placement.set).CountIfAny("binding", placement.binding);
   object.CountIfAny("sampler_set", placement.sampler_set);
   object.CountIfAny("sampler_binding", placement.sampler_binding);
-  object.Text("emitted_name", placement.emitted_name).TextIfAny("space", placement.space);
+  object.CountIfAny("sampler_element", placement.sampler_element);
+  object.TextIfAny("emitted_name", placement.emitted_name).TextIfAny("space", placement.space);
   object.CountIfAny("slot", placement.slot).CountIfAny("sampler_slot", placement.sampler_slot);
   return object.Take();
 }

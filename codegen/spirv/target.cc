@@ -5,10 +5,15 @@
 
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "codegen/spirv/environment.h"
+#include "codegen/spirv/opengl_form.h"
+#include "codegen/spirv/refuse.h"
 #include "codegen/spirv/writer.h"
+#include "lowering/built_ins.h"
+#include "lowering/legacy_built_ins.h"
 
 namespace glsl_link::codegen {
 namespace {
@@ -54,6 +59,33 @@ std::optional<TargetOutput> EmitVulkanSpirv(lowering::VulkanProgram& lowered,
                                             Environment environment, const SpirvOptions& options,
                                             Diagnostics& diagnostics) {
   return WriteStages(lowered.program, environment, options, diagnostics);
+}
+
+std::optional<TargetOutput> EmitOpenGlSpirv(Program program,
+                                            std::optional<lowering::ClipSpace> assumed_clip,
+                                            const SpirvOptions& options, Diagnostics& diagnostics) {
+  const size_t errors = diagnostics.error_count();
+  if (program.dialect == Dialect::kOpenGl) lowering::ConvertLegacyBuiltIns(program, diagnostics);
+  lowering::ConvertClipSpace(program, assumed_clip, lowering::kOpenGlClip,
+                             /*has_coordinate_layouts=*/true, diagnostics);
+  std::vector<OpenGlUniform> uniforms = LowerToOpenGl(program, {}, diagnostics);
+  if (diagnostics.error_count() != errors) return std::nullopt;
+  NumberEveryUniform(uniforms);
+  for (LinkedStage& stage : program.stages) {
+    Module& module = stage.module;
+    if (module.stage == Stage::kVertex) lowering::ConvertVertexNumbering(module, Dialect::kOpenGl);
+    if (module.Has(Capability::InputAttachment)) {
+      Refuse(diagnostics, module[module.entry].position, "SPIR-V for OpenGL", "a subpass input");
+      return std::nullopt;
+    }
+  }
+  auto output = WriteStages(program, Environment::kOpenGl, options, diagnostics);
+  if (!output) return std::nullopt;
+  for (OpenGlUniform& uniform : uniforms) {
+    uniform.placement.emitted_name = uniform.placement.name;
+    output->placements.push_back(std::move(uniform.placement));
+  }
+  return output;
 }
 
 }  // namespace glsl_link::codegen

@@ -1,0 +1,70 @@
+#include "codegen/source/glsl_words.h"
+
+#include <algorithm>
+#include <array>
+#include <string>
+
+#include "lowering/identifiers.h"
+
+namespace glsl_link::codegen {
+namespace {
+
+struct KeywordGroup {
+  int desktop;  // The first version that reserves them, or 0.
+  int es;
+  std::string_view words;
+};
+
+constexpr std::array<KeywordGroup, 10> kKeywordGroups = {{
+    {120, 100, " invariant highp mediump lowp precision "},
+    {120, 300, " centroid mat2x2 mat2x3 mat2x4 mat3x2 mat3x3 mat3x4 mat4x2 mat4x3 mat4x4 "},
+    {130, 100, " flat superp "},
+    {130, 300,
+     " smooth noperspective case uint uvec2 uvec3 uvec4 common partition active filter "
+     "isampler2D usampler2D sampler2DArray samplerBuffer image1D image2D image3D imageCube "},
+    {130, 0, " row_major packed "},
+    {140, 300, " layout "},
+    {400, 300, " patch sample subroutine "},
+    {400, 310, " precise "},
+    {420, 300, " coherent restrict readonly writeonly atomic_uint resource "},
+    {430, 310, " buffer shared "},
+}};
+
+constexpr std::string_view kBuiltInFunctions =
+    " abs acos acosh all any asin asinh atan atanh atomicAdd atomicAnd atomicCompSwap "
+    "atomicCounter "
+    "atomicExchange atomicMax atomicMin atomicOr atomicXor barrier bitCount bitfieldExtract "
+    "bitfieldInsert bitfieldReverse ceil clamp cos cosh cross dFdx dFdy degrees determinant "
+    "distance "
+    "dot equal exp exp2 faceforward findLSB findMSB floatBitsToInt floatBitsToUint floor fma fract "
+    "frexp ftransform fwidth greaterThan greaterThanEqual imageLoad imageSamples imageSize "
+    "imageStore "
+    "intBitsToFloat inverse inversesqrt isinf isnan ldexp length lessThan lessThanEqual log log2 "
+    "main "
+    "matrixCompMult max memoryBarrier min mix mod modf noise1 noise2 noise3 noise4 normalize not "
+    "notEqual outerProduct pow radians reflect refract round roundEven shadow1D shadow2D sign sin "
+    "sinh "
+    "smoothstep sqrt step tan tanh texelFetch texelFetchOffset texture texture1D texture2D "
+    "texture2DArray texture2DLod texture2DProj texture2DRect texture3D textureCube textureCubeLod "
+    "textureGather textureGrad textureLod textureOffset textureProj textureQueryLevels "
+    "textureQueryLod textureSamples textureSize transpose trunc uintBitsToFloat ";
+
+}  // namespace
+
+bool IsLaterKeyword(std::string_view word, ir::Version version) {
+  return std::ranges::any_of(kKeywordGroups, [&](const KeywordGroup& group) {
+    const int first = version.is_es() ? group.es : group.desktop;
+    return first != 0 && version.number >= first && lowering::IsListed(group.words, word);
+  });
+}
+
+std::string_view RiskyGlslNames() {
+  static const std::string kNames = [] {
+    std::string names(kBuiltInFunctions);
+    for (const KeywordGroup& group : kKeywordGroups) names += group.words;
+    return names;
+  }();
+  return kNames;
+}
+
+}  // namespace glsl_link::codegen

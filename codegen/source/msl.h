@@ -1,0 +1,11 @@
+#pragma once
+
+#include "codegen/source/target.h"
+
+namespace glsl_link::codegen {
+
+// The output is whole only if no error is reported.
+TargetOutput EmitMsl(ir::Program program, const SourceTarget& target, const SourceOptions& options,
+                     ir::Diagnostics& diagnostics);
+
+}  // namespace glsl_link::codegen

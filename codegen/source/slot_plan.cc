@@ -1,0 +1,168 @@
+#include "codegen/source/slot_plan.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "codegen/source/varyings.h"
+#include "codegen/spirv/refuse.h"
+#include "ir/interface.h"
+#include "ir/walk.h"
+#include "lowering/flatten_blocks.h"
+#include "lowering/identifiers.h"
+#include "lowering/legacy_built_ins.h"
+#include "lowering/vulkan_form.h"
+
+namespace glsl_link::codegen {
+namespace {
+
+using namespace ir;
+using lowering::IsVariableIn;
+
+void RefuseWhatBothLack(const Module& module, const std::string& target, Diagnostics& diagnostics) {
+  const Stage stage = module.stage;
+  if (stage != Stage::kVertex && stage != Stage::kFragment && stage != Stage::kCompute) {
+    Refuse(diagnostics, module[module.entry].position, target,
+           fmt::format("a {} stage", Name(stage)));
+  }
+  for (const Value global : module.globals) {
+    if (module[global].op != Op::Variable) continue;
+    const Decorations& decorations = module.symbol(global).decorations;
+    const Position position = lowering::PositionOf(module, global);
+    if (IsVariableIn(module, global, StorageClass::Output) && decorations.Has(Decoration::Offset)) {
+      Refuse(diagnostics, position, target, "transform feedback");
+    } else if (decorations.Get(Decoration::Component).value_or(0) != 0) {
+      Refuse(diagnostics, position, target, "a component layout");
+    } else if (lowering::ResourceKindOf(module, global) &&
+               lowering::ElementCount(module, module.PointeeOf(global)) == 0) {
+      Refuse(diagnostics, position, target, "a descriptor array without a size");
+    }
+  }
+}
+
+// Direct3D matches signatures by position, and Metal wants the same type on both sides.
+void MirrorVaryings(Module& vertex, Module& fragment) {
+  const ValueMap<bool> used = FindUsedValues(fragment);
+  for (Varying varying : MatchVaryings(vertex, fragment)) {
+    if (!varying.input) AddMatchingInput(vertex, fragment, varying);
+    if (!used[varying.input]) MentionInput(fragment, varying.input);
+    fragment.symbol(varying.input).name = vertex.symbol(varying.output).name;
+  }
+}
+
+void NameGlobals(Module& module) {
+  for (const Value global : module.globals) {
+    std::string& name = module.symbol(global).name;
+    if (module[global].op != Op::Variable || lowering::IsBuiltIn(module, global)) continue;
+    name = lowering::MakeIdentifier(name.empty() ? lowering::HostName(module, global) + "_data"
+                                                 : name);
+  }
+}
+
+bool IsReadOnly(const Module& module, Value variable) {
+  const auto& members = module[module.types.WithoutArrays(module.PointeeOf(variable))].members;
+  return module.symbol(variable).decorations.Has(Decoration::NonWritable) ||
+         std::ranges::all_of(members, [](const StructMember& member) {
+           return member.decorations.Has(Decoration::NonWritable);
+         });
+}
+
+std::vector<PlannedResource> ListResources(const Program& program) {
+  std::map<std::tuple<bool, uint32_t, uint32_t, std::optional<lowering::ResourceKind>>,
+           PlannedResource>
+      by_key;
+  for (const LinkedStage& stage : program.stages) {
+    const Module& module = stage.module;
+    for (const Value global : module.globals) {
+      const auto kind = lowering::ResourceKindOf(module, global);
+      if (!kind && !IsVariableIn(module, global, StorageClass::PushConstant)) continue;
+      const Decorations& decorations = module.symbol(global).decorations;
+      const uint32_t set = decorations.Get(Decoration::DescriptorSet).value_or(0);
+      const auto binding = decorations.Get(Decoration::Binding);
+      PlannedResource& resource = by_key[{!kind, set, binding.value_or(0), kind}];
+      if (resource.declarations.empty()) {
+        resource.placement = {.kind = kind ? Placement::Kind::kResource : Placement::Kind::kUniform,
+                              .name = lowering::HostName(module, global),
+                              .set = kind ? std::optional(set) : std::nullopt,
+                              .binding = binding};
+      }
+      resource.kind = kind;
+      resource.count =
+          std::max(resource.count, lowering::ElementCount(module, module.PointeeOf(global)));
+      resource.read_only &= IsReadOnly(module, global);
+      resource.declarations.emplace_back(module.stage, global);
+    }
+  }
+  std::vector<PlannedResource> resources;
+  for (auto& [key, resource] : by_key) resources.push_back(std::move(resource));
+  return resources;
+}
+
+}  // namespace
+
+std::optional<SlotPlan> PlanSlots(Program program, const SourceTarget& target,
+                                  const SourceOptions& options, Diagnostics& diagnostics) {
+  const size_t errors = diagnostics.error_count();
+  auto lowered = lowering::LowerToVulkan(
+      std::move(program), {options.assumed_clip, lowering::kDirect3dClip}, diagnostics);
+  if (!lowered) return std::nullopt;
+  std::vector<LinkedStage>& stages = lowered->program.stages;
+  for (LinkedStage& stage : stages) {
+    lowering::FlattenBlocks(stage.module, StorageClass::Input);
+    lowering::FlattenBlocks(stage.module, StorageClass::Output);
+    RefuseWhatBothLack(stage.module, target.name, diagnostics);
+  }
+  if (diagnostics.error_count() != errors) return std::nullopt;
+  if (stages.size() == 2) MirrorVaryings(stages[0].module, stages[1].module);
+  std::vector<PlannedResource> resources = ListResources(lowered->program);
+  for (LinkedStage& stage : stages) {
+    if (lowered->program.dialect == Dialect::kOpenGl)
+      lowering::RenameLegacyBuiltIns(stage.module, "");
+    NameGlobals(stage.module);
+  }
+  return SlotPlan{std::move(lowered->program), std::move(resources)};
+}
+
+void AssignSlots(SlotPlan& plan, std::string (*space_of)(const PlannedResource&),
+                 const std::string& sampler_space, std::map<std::string, uint32_t>& ends) {
+  for (PlannedResource& resource : plan.resources) {
+    const auto take = [&](uint32_t& end) { return std::exchange(end, end + resource.count); };
+    Placement& placement = resource.placement;
+    placement.space = space_of(resource);
+    placement.slot = take(ends[placement.space]);
+    if (resource.kind == lowering::ResourceKind::kCombinedImageSampler) {
+      placement.sampler_slot = take(ends[sampler_space]);
+    }
+  }
+}
+
+void AddPlacements(const SlotPlan& plan, const Module& module, const EmittedName& name_of,
+                   std::string_view attribute_space, std::vector<Placement>& placements) {
+  const auto add = [&](Placement placement, Value global) {
+    placement.stage = module.stage;
+    placement.emitted_name = name_of(global);
+    if (!placement.emitted_name.empty()) placements.push_back(std::move(placement));
+  };
+  for (const PlannedResource& resource : plan.resources) {
+    for (const auto& [stage, variable] : resource.declarations) {
+      if (stage == module.stage) add(resource.placement, variable);
+    }
+  }
+  const bool is_vertex = module.stage == Stage::kVertex;
+  for (const Value global : module.globals) {
+    if (!IsVariableIn(module, global, is_vertex ? StorageClass::Input : StorageClass::Output))
+      continue;
+    const Symbol& symbol = module.symbol(global);
+    const auto location = symbol.decorations.Get(Decoration::Location);
+    if (!location) continue;
+    add({.kind = is_vertex ? Placement::Kind::kAttribute : Placement::Kind::kFragmentOutput,
+         .name = symbol.declaration != nullptr ? symbol.declaration->name : symbol.name,
+         .space = std::string(is_vertex ? attribute_space : "color"),
+         .slot = location},
+        global);
+  }
+}
+
+}  // namespace glsl_link::codegen

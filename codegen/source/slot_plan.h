@@ -1,0 +1,49 @@
+// What HLSL and MSL share: a program in Vulkan's form whose stages agree member for member, and one
+// list of its resources to give slots to.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "codegen/output.h"
+#include "codegen/source/target.h"
+#include "lowering/resources.h"
+
+namespace glsl_link::codegen {
+
+// One of Vulkan's descriptors, or one stage's push constants.
+struct PlannedResource {
+  Placement placement;
+  std::optional<lowering::ResourceKind> kind;  // None for push constants.
+  uint32_t count = 1;
+  bool read_only = true;  // In every stage.
+  std::vector<std::pair<ir::Stage, ir::Value>> declarations;
+};
+
+struct SlotPlan {
+  ir::Program program;
+  std::vector<PlannedResource> resources;  // By set and binding, then the push constants.
+};
+
+// Reports the stages and features that neither language has.
+std::optional<SlotPlan> PlanSlots(ir::Program program, const SourceTarget& target,
+                                  const SourceOptions& options, ir::Diagnostics& diagnostics);
+
+// Gives each resource the next slots of the space that `space_of` names, and each combined sampler
+// those of `sampler_space` too. `ends` has the first free slot of each space, before and after.
+void AssignSlots(SlotPlan& plan, std::string (*space_of)(const PlannedResource&),
+                 const std::string& sampler_space, std::map<std::string, uint32_t>& ends);
+
+// The name that a stage's text gives a global, or nothing if the text lacks it.
+using EmittedName = std::function<std::string(ir::Value)>;
+
+// Adds a placement for each resource, attribute and fragment output in one stage's text.
+void AddPlacements(const SlotPlan& plan, const ir::Module& module, const EmittedName& name_of,
+                   std::string_view attribute_space, std::vector<Placement>& placements);
+
+}  // namespace glsl_link::codegen

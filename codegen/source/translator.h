@@ -1,0 +1,75 @@
+// What our subclasses of SPIRV-Cross's compilers share. This header is heavy.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <spirv_cross/spirv_glsl.hpp>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "codegen/spirv/refuse.h"
+#include "codegen/spirv/writer.h"
+#include "ir/diagnostics.h"
+#include "ir/module.h"
+
+namespace glsl_link::codegen {
+
+template <typename Compiler>
+class Translator : public Compiler {
+ public:
+  Translator(const ir::Module& module, SpirvModule spirv)
+      : Compiler(std::move(spirv.words)), module_(module), spirv_(std::move(spirv)) {}
+
+  // 0 for a value that the translation leaves out.
+  uint32_t IdOf(ir::Value value) const { return spirv_.value_ids[value]; }
+  uint32_t IdOf(ir::Type type) const { return spirv_.type_ids[type]; }
+
+  // After Translate: a block's name if the text declares one, else the variable's.
+  std::string NameOf(ir::Value global) const {
+    const uint32_t id = IdOf(global);
+    if (id == 0) return {};
+    const auto block = this->declared_block_names.find(id);
+    return block != this->declared_block_names.end() ? block->second : this->get_name(id);
+  }
+
+  std::string Translate(std::string_view target, ir::Diagnostics& diagnostics) {
+    try {
+      std::string text = this->compile();
+      // SPIRV-Cross leaves a comment or a made-up name for what it does not know.
+      for (const std::string_view mark : {"// unimplemented ", "gl_BuiltIn_"}) {
+        if (text.find(mark) == std::string::npos) continue;
+        Refuse(diagnostics, UnfinishedPosition(), target,
+               "an operation or a built-in that SPIRV-Cross does not know");
+      }
+      return text;
+    } catch (const spirv_cross::CompilerError& error) {
+      Refuse(diagnostics, UnfinishedPosition(), target,
+             fmt::format("this {} stage: {}", Name(module_.stage), error.what()));
+      return {};
+    }
+  }
+
+ protected:
+  const ir::Module& module() const { return module_; }
+
+ private:
+  // Of the first instruction in the current block that has no expression yet; else of `main`.
+  ir::Position UnfinishedPosition() const {
+    if (this->current_emitting_block == nullptr) return module_[module_.entry].position;
+    for (const spirv_cross::Instruction& instruction : this->current_emitting_block->ops) {
+      if (!ir::GrammarOf(ir::OpFromSpirv(instruction.op)).has_type) continue;
+      const uint32_t id = this->stream(instruction)[1];
+      if (!this->ir.ids[id].empty()) continue;
+      for (ir::Value value{1}; value.index < module_.value_count(); ++value.index) {
+        if (IdOf(value) == id && module_[value].position) return module_[value].position;
+      }
+    }
+    return module_[module_.entry].position;
+  }
+
+  const ir::Module& module_;
+  SpirvModule spirv_;
+};
+
+}  // namespace glsl_link::codegen
