@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "ir/read/glsl/compile.h"
+#include "ir/read/spirv/unit.h"
 #include "linker/link.h"
 
 namespace glsl_link {
@@ -45,7 +46,11 @@ class SourceCompiler {
     for (const ProgramSources::StageFile& file : sources_.stage_files) {
       Accept(Compile({file.source->name, file.source->text, file.stage}, options_));
     }
-    if (context_.diagnostics.HasErrors() || sources_.libraries.empty()) return std::move(units_);
+    for (const Source* file : sources_.spirv_files) ReadSpirv(*file);
+    if (context_.diagnostics.HasErrors() ||
+        (sources_.libraries.empty() && spirv_libraries_.empty())) {
+      return std::move(units_);
+    }
     library_compiles_.resize(sources_.libraries.size());
     for (size_t stage = 0; stage < ir::kStageCount; ++stage) {
       AddLibraries(static_cast<ir::Stage>(stage));
@@ -68,6 +73,16 @@ class SourceCompiler {
     context_.compilations.push_back(context_.runner.Time(
         "compile", [&] { return context_.unit_cache.Compile(source, options, context_.files); }));
     return {source, options.default_version, context_.compilations.back().get()};
+  }
+
+  void ReadSpirv(const Source& file) {
+    const auto units = context_.runner.Time("read SPIR-V", [&] {
+      return ir::ReadSpirvUnits(file.name, file.text, options_.environment, context_.diagnostics);
+    });
+    for (const std::shared_ptr<const ir::Unit>& unit : units) {
+      context_.runner.Inspect(file.name, unit->module);
+      (unit->module.entry ? units_ : spirv_libraries_).push_back(unit);
+    }
   }
 
   void Accept(const Attempt& attempt) {
@@ -108,6 +123,11 @@ class SourceCompiler {
         options.default_version = version;
       }
     }
+    if (!options.default_version)
+      options.default_version = {450, ir::Profile::kCore};  // All SPIR-V.
+    for (const std::shared_ptr<const ir::Unit>& library : spirv_libraries_) {
+      units_.push_back(ir::CopyLibraryIntoStage(*library, stage));
+    }
     std::vector<Attempt> failed;
     for (size_t index = 0; index < sources_.libraries.size(); ++index) {
       const Source& library = *sources_.libraries[index];
@@ -131,6 +151,7 @@ class SourceCompiler {
   LinkContext& context_;
   ir::CompileOptions options_;
   std::vector<std::shared_ptr<const ir::Unit>> units_;
+  std::vector<std::shared_ptr<const ir::Unit>> spirv_libraries_;
   std::vector<bool> library_compiles_;
   std::vector<Attempt> excused_;
 };

@@ -67,7 +67,9 @@ void ReportWithOtherDialect(const Diagnostics& found, Units units, const Program
 LinkedStage LinkStage(const StageScope& stage, const ProgramScope& scope, const CapturePlan& plan) {
   JoinedStage joined = JoinStage(stage, scope);
   ApplyCapture(plan, stage, scope, joined);
-  LinkedStage linked{std::move(joined.module), stage.version};
+  constexpr Version kForSpirv{450, Profile::kCore};
+  LinkedStage linked{std::move(joined.module),
+                     stage.version.number != 0 ? stage.version : kForSpirv};
   for (const Unit* unit : stage.units) {
     for (const std::string& extension : unit->declarations.extensions) {
       if (std::ranges::count(linked.extensions, extension) == 0)
@@ -82,7 +84,7 @@ LinkedStage LinkStage(const StageScope& stage, const ProgramScope& scope, const 
 std::optional<Program> Link(Units units, const LinkOptions& options, PassRunner& runner,
                             Diagnostics& diagnostics) {
   if (units.empty()) {
-    diagnostics.Error("stage-missing", {}, "the program has no stage");
+    diagnostics.Error("stage-missing", {}, "there are only libraries; a program needs a stage");
     return std::nullopt;
   }
   ProgramScope scope =

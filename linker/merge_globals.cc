@@ -1,6 +1,8 @@
 // Makes one global of the declarations that share a name (GLSL 4.60, 4.2), first among the files
 // of a stage and then, for uniforms and buffers, among the stages.
 #include <algorithm>
+#include <map>
+#include <tuple>
 #include <unordered_map>
 
 #include "linker/scope.h"
@@ -128,24 +130,81 @@ bool SharesNameInVulkan(const Global& left, const Global& right) {
          (!one.set || !other.set || one.set == other.set);
 }
 
+// Finds the global of a stage that a declaration is another file's view of.
+class GlobalFinder {
+ public:
+  explicit GlobalFinder(const StageScope& stage)
+      : globals_(stage.globals), has_spirv_(stage.has_spirv()) {}
+
+  // If there is none, `origin` is taken to be the next global.
+  size_t FindOrAdd(const Origin& origin) {
+    const std::optional<Place> place = PlaceOf(origin);
+    if (place) {
+      const size_t found = by_place_.try_emplace(*place, globals_.size()).first->second;
+      if (IsOtherFiles(found, origin) &&
+          (origin.global->built_in ||
+           !CompareTypes(origin.global->type, globals_[found]->type, Names::kNone))) {
+        return found;
+      }
+    }
+    const size_t found =
+        by_name_.try_emplace(GlobalKey(*origin.global), globals_.size()).first->second;
+    if (!IsOtherFiles(found, origin)) return globals_.size();
+    const Origin& other = globals_[found].origins[0];
+    const bool names_count = !IsSpirv(*origin.unit) && !IsSpirv(*other.unit);
+    if (!names_count && place && PlaceOf(other)) return globals_.size();
+    if (place && by_place_[*place] == globals_.size()) by_place_[*place] = found;
+    return found;
+  }
+
+ private:
+  using Place = std::tuple<Storage, Decoration, uint32_t, uint32_t>;
+
+  // A built-in has several names over the versions, and SPIR-V need have none.
+  std::optional<Place> PlaceOf(const Origin& origin) const {
+    const Global& global = *origin.global;
+    const Qualifiers& qualifiers = global.qualifiers;
+    const Decorations& decorations = origin.unit->module.symbol(global.variable).decorations;
+    if (const std::optional<uint32_t> built_in = decorations.Get(Decoration::BuiltIn)) {
+      return Place(global.storage, Decoration::BuiltIn, *built_in, 0);
+    }
+    if (!has_spirv_) return std::nullopt;
+    if (qualifiers.binding) {
+      return Place(global.storage, Decoration::Binding, qualifiers.set.value_or(0),
+                   *qualifiers.binding);
+    }
+    if (!qualifiers.location && global.storage != Storage::kPushConstant) return std::nullopt;
+    return Place(global.storage, Decoration::Location, qualifiers.location.value_or(0),
+                 qualifiers.component.value_or(0) + 4 * qualifiers.index.value_or(0));
+  }
+
+  bool IsOtherFiles(size_t index, const Origin& origin) const {
+    return index < globals_.size() && globals_[index].origins.back().unit != origin.unit;
+  }
+
+  const std::vector<StageGlobal>& globals_;
+  const bool has_spirv_;
+  std::unordered_map<GlobalKey, size_t, HashGlobalKey> by_name_;
+  std::map<Place, size_t> by_place_;
+};
+
 }  // namespace
 
 void MergeGlobals(StageScope& stage) {
-  std::unordered_map<GlobalKey, size_t, HashGlobalKey> index_of;
+  GlobalFinder finder(stage);
   stage.globals.reserve(stage.units[0]->declarations.globals.size());
   for (uint32_t index = 0; index < stage.units.size(); ++index) {
     const Unit& unit = *stage.units[index];
     for (const Global& global : unit.declarations.globals) {
-      size_t place = stage.globals.size();
-      if (stage.units.size() > 1)
-        place = index_of.try_emplace(GlobalKey(global), place).first->second;
+      const Origin origin{&unit, index, &global};
+      const size_t place = stage.units.size() > 1 ? finder.FindOrAdd(origin) : stage.globals.size();
       if (place == stage.globals.size()) {
         stage.globals.emplace_back();
       } else {
         AddDeclaration(stage.globals[place].Edit(), global);
       }
       StageGlobal& shared = stage.globals[place];
-      shared.origins.push_back({&unit, index, &global});
+      shared.origins.push_back(origin);
       shared.location = shared->qualifiers.location;
       shared.component = shared->qualifiers.component;
     }

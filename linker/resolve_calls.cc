@@ -180,6 +180,8 @@ std::span<const Callable> DefinitionsNamed(const StageScope& stage, std::string_
 bool SameParameterTypes(const Signature& left, const Signature& right) {
   return std::ranges::equal(
       left.parameters, right.parameters, [](const Parameter& one, const Parameter& other) {
+        const bool is_stripped = one.type.name.empty() || other.type.name.empty();
+        if (is_stripped) return !CompareTypes(one.type, other.type, Names::kNone);
         return one.type.name == other.type.name && one.type.dimensions == other.type.dimensions;
       });
 }

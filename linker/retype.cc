@@ -19,6 +19,23 @@ std::optional<uint32_t> IndexOfMember(const TypeInfo& type, const std::string& n
   return found - type.members.begin();
 }
 
+bool IsBuiltInMember(const StructMember& member) {
+  return member.decorations.built_in() || member.name.starts_with("gl_");
+}
+
+// The member of `type` that stands for `member`, which is at `index` in its own struct. Only
+// built-in blocks differ in their members, and SPIR-V need not name them.
+std::optional<uint32_t> Counterpart(const TypeInfo& type, const StructMember& member,
+                                    size_t index) {
+  if (!IsBuiltInMember(member)) return index;
+  const std::optional<BuiltIn> built_in = member.decorations.built_in();
+  if (!built_in) return IndexOfMember(type, member.name, index);
+  const auto found = std::ranges::find(
+      type.members, built_in, [](const StructMember& each) { return each.decorations.built_in(); });
+  if (found == type.members.end()) return std::nullopt;
+  return found - type.members.begin();
+}
+
 Type WithLength(Module& module, Type type, const DeclaredType& declared) {
   const TypeInfo& array = module[type];
   if (declared.dimensions.empty() || !array.is_array() || !array.sizes.empty()) return type;
@@ -107,7 +124,9 @@ class Redirector {
     const Value target = targets_[pointer];
     const TypeInfo& pointee = module_[module_.PointeeOf(target)];
     if (!pointee.is_struct() || module_[module_.PointeeOf(pointer)].is_struct()) return target;
-    const uint32_t member = IndexOfMember(pointee, module_.symbol(pointer).name, 0).value_or(0);
+    const Symbol& loose = module_.symbol(pointer);
+    const uint32_t member =
+        Counterpart(pointee, {{}, loose.name, loose.decorations}, 0).value_or(0);
     return builder.AccessChain(target, {module_.Int(static_cast<int32_t>(member))});
   }
 
@@ -122,7 +141,7 @@ class Redirector {
       uint32_t new_member = 0;
       if (module_[from].is_struct()) {
         old_member = module_.BitsOf(index).value_or(0);
-        new_member = IndexOfMember(module_[to], module_[from].members[old_member].name, old_member)
+        new_member = Counterpart(module_[to], module_[from].members[old_member], old_member)
                          .value_or(old_member);
         index = module_.Int(static_cast<int32_t>(new_member));
       }
@@ -157,11 +176,11 @@ Type UniteBlocks(Module& module, Type type, Type other) {
   TypeInfo block = module[module.types.WithoutArrays(type)];
   const std::vector<StructMember>& members = module[module.types.WithoutArrays(other)].members;
   for (size_t guess = 0; guess < members.size(); ++guess) {
-    if (const std::optional<uint32_t> index = IndexOfMember(block, members[guess].name, guess)) {
+    if (const std::optional<uint32_t> index = Counterpart(block, members[guess], guess)) {
       Decorations united = members[guess].decorations;
       united.Merge(block.members[*index].decorations);
       block.members[*index].decorations = std::move(united);
-    } else if (members[guess].decorations.built_in()) {
+    } else {
       block.members.push_back(members[guess]);
     }
   }
@@ -179,14 +198,11 @@ Value Convert(Builder& builder, Value value, Type type) {
   std::vector<Value> parts;
   for (uint32_t index = 0; index < module.types.PartCount(type); ++index) {
     const Type part = module.types.Part(type, index);
-    uint32_t source = index;
-    if (module[type].is_struct()) {
-      const std::string& name = module[type].members[index].name;
-      source =
-          IndexOfMember(module[from], name, index).value_or(module[type].is_block() ? ~0U : index);
-    }
-    parts.push_back(source < module.types.PartCount(from)
-                        ? Convert(builder, builder.Extract(value, {source}), part)
+    const std::optional<uint32_t> source =
+        module[type].is_struct() ? Counterpart(module[from], module[type].members[index], index)
+                                 : index;
+    parts.push_back(source && *source < module.types.PartCount(from)
+                        ? Convert(builder, builder.Extract(value, {*source}), part)
                         : module.Zero(part));
   }
   return builder.Compose(type, parts);

@@ -27,7 +27,7 @@ struct Redirection {
   ir::Value to;  // A variable of a like type, or a block that has `from` as a member.
 };
 
-// Leaves no use of a `from`. Members correspond by name.
+// Leaves no use of a `from`.
 void RedirectVariables(ir::Module& module, std::span<const Redirection> redirections);
 
 }  // namespace glsl_link::linker

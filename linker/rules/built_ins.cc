@@ -29,9 +29,7 @@ const StageGlobal* FindPerVertexBlock(const StageScope& stage, Storage storage) 
 // position-unwritten (GLSL 1.30, 7.1; ESSL 1.00, 7.1, where the position is only undefined).
 void CheckPositionWritten(const StageScope& vertex, const ProgramScope& program,
                           Diagnostics& diagnostics) {
-  if (!program.IsBefore(140, 300) || !vertex.main || vertex.has_spirv() ||
-      WriteOf(vertex, "gl_Position"))
-    return;
+  if (!program.IsBefore(140, 300) || !vertex.main || WriteOf(vertex, "gl_Position")) return;
   diagnostics.Add({program.version.is_es() ? Severity::kWarning : Severity::kError,
                    "position-unwritten", PositionOf(vertex),
                    fmt::format("a vertex stage of version {} must write gl_Position",
@@ -167,9 +165,8 @@ void CheckPerVertexWithinStage(const StageScope& stage, Diagnostics& diagnostics
 }
 
 // per-vertex-separable (OpenGL 7.4.1).
-void CheckRedeclaredForSeparable(const StageGlobal* block, const StageScope& stage,
-                                 Diagnostics& diagnostics) {
-  if (block == nullptr || (*block)->redeclared || !FirstUse(**block) || stage.has_spirv()) return;
+void CheckRedeclaredForSeparable(const StageGlobal* block, Diagnostics& diagnostics) {
+  if (block == nullptr || (*block)->redeclared || !FirstUse(**block)) return;
   diagnostics.Error("per-vertex-separable", FirstUse(**block),
                     fmt::format("a separable program must redeclare the {} before it uses it",
                                 Describe(**block)));
@@ -180,8 +177,8 @@ void CheckPerVertexBetween(const StageScope& producer, const StageScope& consume
   const StageGlobal* output = FindPerVertexBlock(producer, Storage::kOut);
   const StageGlobal* input = FindPerVertexBlock(consumer, Storage::kIn);
   if (program.options->separable && !program.version.is_es() && program.version.number >= 150) {
-    CheckRedeclaredForSeparable(output, producer, diagnostics);
-    CheckRedeclaredForSeparable(input, consumer, diagnostics);
+    CheckRedeclaredForSeparable(output, diagnostics);
+    CheckRedeclaredForSeparable(input, diagnostics);
   }
   if (output != nullptr && input != nullptr) {
     ComparePerVertexBlocks(LeadingOrigin(*input), LeadingOrigin(*output), diagnostics);

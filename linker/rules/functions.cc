@@ -88,8 +88,9 @@ std::optional<std::string> FindPrototypeFault(const Signature& prototype,
     constexpr const char* kDirections[] = {"'in'", "'in'", "'out'", "'inout'"};
     std::optional<Difference> difference;
     if (HasMembers(here.type)) difference = CompareTypes(here.type, there.type, names);
-    if (here.direction != there.direction && !involves_spirv &&
-        std::max(here.direction, there.direction) >= Direction::kOut) {
+    const Direction most = std::max(here.direction, there.direction);
+    const bool may_be_any = involves_spirv && most == Direction::kInOut;
+    if (here.direction != there.direction && most >= Direction::kOut && !may_be_any) {
       difference = {.here = kDirections[static_cast<size_t>(here.direction)],
                     .there = kDirections[static_cast<size_t>(there.direction)]};
     }

@@ -113,8 +113,7 @@ class QualifierComparer {
       }
       return std::string(kNames[static_cast<size_t>(written)]);
     };
-    const bool unknown = IsSpirv(*here_.unit) || IsSpirv(*there_.unit);
-    if (unknown || packing(here) == packing(there)) return std::nullopt;
+    if (packing(here) == packing(there)) return std::nullopt;
     return Difference{.here = packing(here), .there = packing(there)};
   }
 
@@ -185,12 +184,16 @@ bool CheckSameGlobal(const Origin& here, const Origin& there, const ProgramScope
     return false;
   }
   const bool block = global.is_block();
-  if (const auto difference = CompareTypes(global.type, there.global->type)) {
+  // SPIR-V need have no names, and keeps only the qualifiers that matter to it.
+  const bool involves_spirv = IsSpirv(*here.unit) || IsSpirv(*there.unit);
+  if (involves_spirv && global.built_in) return true;
+  if (const auto difference = CompareTypes(global.type, there.global->type,
+                                           involves_spirv ? Names::kNone : Names::kAll)) {
     ReportDifference(block ? "block-definition" : "global-type", here, there, *difference,
                      diagnostics);
     return false;
   }
-  if (global.built_in) return true;
+  if (global.built_in || involves_spirv) return true;
   std::optional<Difference> difference = QualifierComparer(here, there, program).Compare();
   const bool names_count = program.is_opengl() || here.unit->stage() == there.unit->stage();
   if (!difference && block && names_count) difference = CompareInstanceNames(global, *there.global);

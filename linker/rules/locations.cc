@@ -40,7 +40,10 @@ class LocationChecker {
         are_colors_(stage.stage == Stage::kFragment && storage == Storage::kOut) {}
 
   void Check(const Varying& varying) {
-    if (!varying.location) return;
+    if (!varying.location) {
+      CheckSizeIsKnown(varying);
+      return;
+    }
     if (!varying.is_in_range()) {  // location-range (GLSL 4.4.1).
       diagnostics_.Error("location-range", varying.position(),
                          fmt::format("{} '{}' does not end below location {}", noun_,
@@ -66,6 +69,15 @@ class LocationChecker {
   }
 
  private:
+  // location-missing: no run of locations is surely long enough for a specialised array.
+  void CheckSizeIsKnown(const Varying& varying) {
+    if (std::ranges::count(varying.type.dimensions, DeclaredType::kSpecialized) == 0) return;
+    diagnostics_.Error(
+        "location-missing", varying.position(),
+        fmt::format("{} '{}' needs a location, as a specialization constant gives its size", noun_,
+                    varying.Name()));
+  }
+
   // location-overlap (GLSL 4.4.1, 4.4.2; Vulkan 15.1.4). Desktop OpenGL lets attributes alias, if
   // no path through the shader reads both.
   void ReportOverlap(const Varying& varying, const Varying& holder) {

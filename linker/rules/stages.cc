@@ -73,6 +73,10 @@ void CheckVersions(const ProgramScope& program, Diagnostics& diagnostics) {
   const Unit* first = nullptr;
   for (const StageScope& stage : program.stages) {
     for (const Unit* unit : stage.units) {
+      if (IsSpirv(*unit) && unit->module.entry) {  // spirv-dialect.
+        diagnostics.Error("spirv-dialect", position_of(*unit),
+                          "a SPIR-V stage follows Vulkan's rules, so it needs --dialect=vulkan");
+      }
       if (IsSpirv(*unit)) continue;
       if (first == nullptr) first = unit;
       const Version here = unit->declarations.version;

@@ -202,8 +202,7 @@ class InterfaceChecker {
 
   // Up to GLSL 1.20 a varying that is read must be written (GLSL 1.20, 4.3.6).
   bool MustBeWritten(const Varying& input) {
-    return program_.is_opengl() && program_.IsBefore(130, 0) && !consumer_.has_spirv() &&
-           IsActive(input);
+    return program_.is_opengl() && program_.IsBefore(130, 0) && IsActive(input);
   }
 
   // varying-unwritten.

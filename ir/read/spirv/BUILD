@@ -5,6 +5,7 @@ cc_library(
         exclude = ["*_test.cc"],
     ),
     hdrs = glob(["*.h"]),
+    linkopts = ["-lSPIRV-Tools"],
     visibility = [
         "//api:__pkg__",
         "//codegen:__subpackages__",

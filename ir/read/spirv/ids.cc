@@ -54,7 +54,7 @@ void Ids::Annotate(RawInstruction instruction) {
     const Decoration kind{operands.Take()};
     if (IsRemark(kind)) return;
     if (kind == Decoration::LinkageAttributes) {
-      if (target.name.empty()) target.name = operands.TakeString();
+      target.name = operands.TakeString();
       return;
     }
     if ((op != Op::Decorate && op != Op::MemberDecorate) || operands.rest().size() > 1 ||

@@ -17,7 +17,7 @@ namespace glsl_link::ir {
 using FileFinder = std::function<const SourceFile*(std::string_view name)>;
 
 // Reads a module whose entry point, if it has one, becomes `entry`. Functions and globals keep
-// their order, and their OpName or else their linkage name. RelaxedPrecision on a variable is its
+// their order, and their linkage name or else their OpName. RelaxedPrecision on a variable is its
 // kRelaxed flag. `file` is blamed for what has no position of its own.
 //
 // The structure of the words is checked, and the types of operands are not.
