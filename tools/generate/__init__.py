@@ -1,0 +1,1 @@
+"""Makes GLSL programs from a seed."""
