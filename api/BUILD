@@ -1,3 +1,5 @@
+exports_files(["glsl_link.h"])
+
 cc_library(
     name = "api",
     srcs = glob(

@@ -1,3 +1,5 @@
+exports_files(["golden.py"])
+
 filegroup(
     name = "cases",
     srcs = glob(["*/*", "*/*/**"]),

@@ -11,11 +11,16 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from tools.corpus.programs import ROOT, Program, add_selection_arguments, select
-from tools.corpus.spirv import Module
+from tools.bench.peers import (
+    LARGE_PROGRAM_INSTRUCTIONS,
+    Peers,
+    add_peers_argument,
+    peer_instructions,
+)
+from tools.corpus.programs import Program, add_selection_arguments, default_command, select
+from tools.corpus.spirv import Module, complaint_about
 
 TIME_LIMIT_SECONDS = 120
-LARGE_PROGRAM_INSTRUCTIONS = 2000
 MESA_TABLE = "mesa.tsv"
 
 
@@ -50,16 +55,15 @@ def run(what: str, command: list[str]) -> None:
 
 
 def validate(file: Path, environment: str) -> None:
-    # Whether a block may use scalar layout is a feature of the device, not of the module.
-    options = ["--scalar-block-layout", "--target-env", environment.replace("opengl", "opengl4.5")]
-    run(f"spirv-val on {file.name}", ["spirv-val", *options, str(file)])
+    if (complaint := complaint_about(file, environment)) is not None:
+        raise Failure(f"spirv-val refuses {file.name}: {complaint}")
 
 
 def stock_glslang_is_valid(program: Program, environment: str, scratch: Path) -> bool:
     output = scratch / "stock.spv"
     options = ["-V", "--aml", "--amb", "--target-env", environment, "-o", str(output)]
     try:
-        run("glslang", ["glslangValidator", *options, *program.arguments()])
+        run("glslang", ["glslangValidator", *options, *map(str, program.files)])
         validate(output, environment)
     except Failure:
         return False
@@ -67,7 +71,7 @@ def stock_glslang_is_valid(program: Program, environment: str, scratch: Path) ->
 
 
 def link(program: Program, command: list[str], environment: str, folder: Path) -> Figures:
-    run("glsl-link", [*command, "-o", str(folder / "p"), *program.arguments()])
+    run("glsl-link", [command[0], *program.arguments(), *command[1:], "-o", str(folder / "p")])
     files = sorted(folder.glob("p.*.spv"))
     if not files:
         raise Failure("glsl-link wrote no SPIR-V")
@@ -111,17 +115,33 @@ def report_interfaces(linked: dict[str, Figures], corpus: Path, worst: int) -> N
             report_ratio(unit, "Mesa", both, worst)
 
 
+def report_instructions(linked: dict[Program, Figures], peers: Peers, worst: int) -> None:
+    pairs, large = {}, {}
+    with peers.khronos() as khronos:
+        for program, figures in linked.items():
+            if theirs := peer_instructions(khronos, program, "-O1"):
+                pairs[program.name] = (figures.instructions, theirs)
+                if (peer_instructions(khronos, program, "-O0") or 0) >= LARGE_PROGRAM_INSTRUCTIONS:
+                    large[program.name] = pairs[program.name]
+    report_ratio("instructions", "spirv-opt", pairs, worst)
+    report_ratio("instructions in large programs", "spirv-opt", large, 0)
+
+
 def parse_arguments() -> tuple[argparse.Namespace, list[str]]:
     parser = argparse.ArgumentParser(prog="corpus", description=__doc__, allow_abbrev=False)
     parser.add_argument("corpus", type=Path)
     add_selection_arguments(parser)
-    parser.add_argument("--binary", type=Path, default=ROOT / "bazel-bin/cli/glsl-link")
+    parser.add_argument("--binary", type=Path, default=default_command())
     parser.add_argument("--target-env", default="vulkan1.2")
     parser.add_argument(
         "--if-stock-valid",
         action="store_true",
         help="leave out what glslangValidator does not compile to valid SPIR-V",
     )
+    parser.add_argument(
+        "--spirv-opt", action="store_true", help="compare instruction counts with spirv-opt's"
+    )
+    add_peers_argument(parser)
     parser.add_argument("--worst", type=int, default=5, metavar="N", help="list the N worst")
     return parser.parse_known_args()
 
@@ -130,7 +150,7 @@ def main() -> int:
     arguments, link_options = parse_arguments()
     environment = arguments.target_env
     command = [str(arguments.binary), f"--target-env={environment}", *link_options]
-    linked: dict[str, Figures] = {}
+    linked: dict[Program, Figures] = {}
     failures = 0
     for program in select(arguments.corpus, arguments):
         with tempfile.TemporaryDirectory() as name:
@@ -139,13 +159,15 @@ def main() -> int:
                 program, environment, scratch
             ):
                 try:
-                    linked[program.name] = link(program, command, environment, scratch)
+                    linked[program] = link(program, command, environment, scratch)
                 except Failure as failure:
                     print(f"{program.name}: {failure}", flush=True)
                     failures += 1
     print(f"linked to valid SPIR-V: {len(linked)} of {len(linked) + failures} programs")
-    report_interfaces(linked, arguments.corpus, arguments.worst)
+    report_interfaces({it.name: linked[it] for it in linked}, arguments.corpus, arguments.worst)
     print(f"instructions in function bodies: {sum(f.instructions for f in linked.values())}")
+    if arguments.spirv_opt:
+        report_instructions(linked, Peers(arguments.peers), arguments.worst)
     return 1 if failures else 0
 
 

@@ -1,11 +1,15 @@
 """What a corpus is: a folder of programs, and the part of it that a run takes."""
 
 import argparse
+import itertools
 import json
+import os
 import zlib
 from collections import defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 STAGES = ("vert", "tesc", "tese", "geom", "task", "mesh", "frag", "comp")
 MANIFEST = "manifest.json"
@@ -15,17 +19,19 @@ ROOT = Path(__file__).resolve().parents[2]
 @dataclass(frozen=True)
 class Program:
     name: str
-    files: tuple[Path, ...]  # In pipeline order.
-    defines: dict[str, str] = field(default_factory=dict)
+    files: tuple[Path, ...]
+    options: tuple[str, ...] = ()
 
     def arguments(self) -> list[str]:
-        """The command line that glsl-link and glslang both take for it."""
-        defines = [f"-D{name}={value}" for name, value in self.defines.items()]
-        return defines + [str(file) for file in self.files]
+        return [*self.options, *map(str, self.files)]
 
     def is_held_out(self) -> bool:
         """Half of every corpus is for reporting, and is never looked at while tuning."""
         return zlib.crc32(self.name.encode()) % 2 == 1
+
+
+def default_command() -> Path:
+    return Path(os.environ.get("GLSL_LINK", ROOT / "bazel-bin/cli/glsl-link"))
 
 
 def stage_of(file: Path) -> str:
@@ -36,19 +42,23 @@ def stage_files(folder: Path, pattern: str = "*") -> list[Path]:
     return sorted(file for file in folder.rglob(pattern) if stage_of(file) in STAGES)
 
 
-def find_programs(folder: Path) -> list[Program]:
-    """The programs of the folder's manifest. Without one, each fragment stage with the earlier
-    stages that share its stem."""
-    folder = folder.resolve()
-    if (folder / MANIFEST).exists():
-        return [
-            Program(
-                entry["name"],
-                tuple(folder / file for file in entry["files"]),
-                entry.get("defines", {}),
-            )
-            for entry in json.loads((folder / MANIFEST).read_bytes())["programs"]
-        ]
+def _read_entry(folder: Path, entry: dict[str, Any]) -> Iterator[Program]:
+    files = tuple(folder / file for file in entry["files"])
+    options = [f"-D{name}={value}" for name, value in entry.get("defines", {}).items()]
+    options += [f"--{name}={entry[name]}" for name in ("dialect", "target-env") if name in entry]
+    axes = entry.get("permutations", {}).items()
+    for choice in itertools.product(*([f"{name}={it}" for it in values] for name, values in axes)):
+        defines = (f"-D{define}" for define in choice)
+        yield Program(".".join([entry["name"], *choice]), files, (*options, *defines))
+
+
+def find_programs(corpus: Path) -> list[Program]:
+    """The programs of a manifest, or of a folder's manifest. In a folder without one, each
+    fragment stage with the earlier stages that share its stem."""
+    folder = corpus.absolute()
+    if (manifest := folder if folder.is_file() else folder / MANIFEST).exists():
+        entries = json.loads(manifest.read_bytes())["programs"]
+        return [program for entry in entries for program in _read_entry(manifest.parent, entry)]
     by_stem = defaultdict(list)
     for file in stage_files(folder):
         if stage_of(file) != "comp":

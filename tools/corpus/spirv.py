@@ -1,5 +1,6 @@
 """Reads figures from SPIR-V, sharing no code with the product that it checks."""
 
+import subprocess
 from array import array
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
@@ -44,6 +45,14 @@ POINTER_OPERANDS: dict[int, slice] = {
     Op.FUNCTION_CALL: slice(3, None),
     Op.EXT_INST: slice(4, None),
 }
+
+
+def complaint_about(file: Path, environment: str) -> str | None:
+    """What spirv-val has against the module."""
+    # Whether a block may use scalar layout is a feature of the device, not of the module.
+    options = ["--scalar-block-layout", "--target-env", environment.replace("opengl", "opengl4.5")]
+    result = subprocess.run(["spirv-val", *options, file], capture_output=True, check=False)
+    return result.stderr.decode(errors="replace").partition("\n")[0] if result.returncode else None
 
 
 class Module:

@@ -1,6 +1,7 @@
 // What a program is run on, and what comes of it: plain data that any renderer can take and give.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -16,6 +17,8 @@ struct Attribute {
   uint32_t location = 0;
   Number number = Number::kFloat;
   std::vector<uint32_t> words;
+  uint32_t part = 0;  // Which of the variable's locations this is.
+  bool is_matrix = false;
 };
 
 enum class Shape : uint8_t { k1D, k2D, k3D, kCube, kBuffer };
@@ -24,6 +27,9 @@ enum class Shape : uint8_t { k1D, k2D, k3D, kCube, kBuffer };
 struct Member {
   std::string name;  // As OpenGL spells it: "lights[1].color", "weights[3]".
   Number number = Number::kFloat;
+  uint32_t bits = 32;
+  uint32_t element = 0;  // Its index, if it is in an array.
+  bool is_element = false;
   uint32_t rows = 1;
   uint32_t columns = 1;
   uint32_t offset = 0;
@@ -35,6 +41,7 @@ struct ImageLayout {
   Shape shape = Shape::k2D;
   bool arrayed = false;
   bool multisampled = false;  // Four samples, which all hold the image's first texel.
+  bool rectangle = false;     // OpenGL's: it has one level, and its sampler clamps to the edge.
   // A GLSL format qualifier, or "depth32f". What is only sampled is "rgba32f", "rgba32i",
   // "rgba32ui" or "depth32f".
   std::string format;
@@ -65,7 +72,9 @@ struct Resource {
   uint32_t set = 0;
   uint32_t binding = 0;
   uint32_t attachment_index = 0;
-  std::vector<Member> members;  // Of a buffer.
+  bool is_default_block = false;  // It holds OpenGL's loose uniforms.
+  bool compares = false;          // Of a sampler.
+  std::vector<Member> members;    // Of a buffer.
   ImageLayout image;
   // The contents of each descriptor. An image's texels are packed, level after level, and within
   // a level layer after layer.
@@ -99,13 +108,16 @@ enum class Topology : uint8_t {
 // passes and is written. Counter-clockwise faces, by Vulkan's rule, are the front. Colour and depth
 // start as zero bits. Specialisation constants keep their defaults.
 struct Scene {
-  uint32_t size = 0;  // The targets' width and height.
+  bool is_opengl = false;  // The sources' dialect.
+  uint32_t size = 0;       // The targets' width and height.
   Topology topology = Topology::kTriangles;
   uint32_t patch_size = 0;
+  uint32_t primitive_size = 0;  // In vertices.
   uint32_t vertex_count = 0;
   uint32_t group_count = 0;  // Along x, for compute and mesh programs.
   std::vector<Attribute> attributes;
   std::vector<Resource> resources;
+  std::vector<Member> push_constant_members;
   std::vector<uint32_t> push_constants;
   std::vector<Target> targets;
   std::vector<uint32_t> feedback_buffers;  // The numbers of those that are written.
@@ -124,6 +136,11 @@ struct Output {
 
 using Frame = std::vector<Output>;
 
+std::string OutputName(const Resource& resource, size_t element);
+
+// The output of a target, from its four words a pixel.
+Output TargetOutput(const Target& target, std::vector<uint32_t> words);
+
 struct SceneOptions {
   uint32_t seed = 0;
   uint32_t size = 32;
@@ -132,9 +149,14 @@ struct SceneOptions {
 };
 
 // Builds a scene from the `json` target's text alone. Every declared resource is there, used or
-// not, and its contents follow from the seed and its name. Matrices are near the identity and
-// integers are small, so that most programs draw something; the range of floats changes with the
-// seed. Throws std::runtime_error for a program that needs what a scene cannot hold.
+// not. Throws std::runtime_error for a program that needs what a scene cannot hold.
 Scene MakeScene(std::string_view reflection, const SceneOptions& options = {});
+
+// Gives the scene the contents that follow from `seed` and each thing's name. Matrices are near the
+// identity and integers are small, so that most programs draw something. The range of floats
+// changes with the seed, and is never past kLargestSceneValue.
+void Seed(Scene& scene, uint32_t seed);
+
+inline constexpr float kLargestSceneValue = 2;
 
 }  // namespace glsl_link::render

@@ -1,0 +1,1 @@
+"""Renders programs before and after glsl-link, and compares."""

@@ -1,0 +1,137 @@
+#include "tools/render/opengl_program.h"
+
+#define GL_GLEXT_PROTOTYPES
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+#include <GL/gl.h>
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <stdexcept>
+
+#include "tools/render/mesa_settings.h"
+
+namespace glsl_link::render {
+namespace {
+
+struct FixedFunctionInput {
+  const char* name;
+  const char* declaration;
+  const char* dimensions = "";
+};
+
+constexpr FixedFunctionInput kFixedFunctionInputs[] = {
+    {"gl_Vertex", "attribute vec4"},
+    {"gl_Normal", "attribute vec3"},
+    {"gl_Color", "attribute vec4"},
+    {"gl_SecondaryColor", "attribute vec4"},
+    {"gl_FogCoord", "attribute float"},
+    {"gl_MultiTexCoord0", "attribute vec4"},
+    {"gl_MultiTexCoord1", "attribute vec4"},
+    {"gl_MultiTexCoord2", "attribute vec4"},
+    {"gl_MultiTexCoord3", "attribute vec4"},
+    {"gl_ModelViewMatrix", "uniform mat4"},
+    {"gl_ModelViewMatrixInverse", "uniform mat4"},
+    {"gl_ModelViewMatrixInverseTranspose", "uniform mat4"},
+    {"gl_ProjectionMatrix", "uniform mat4"},
+    {"gl_ModelViewProjectionMatrix", "uniform mat4"},
+    {"gl_NormalMatrix", "uniform mat3"},
+    {"gl_TextureMatrix", "uniform mat4", "[8]"},
+    {"gl_LightSource", "uniform gl_LightSourceParameters", "[8]"},
+    {"gl_FrontMaterial", "uniform gl_MaterialParameters"},
+    {"gl_FrontLightModelProduct", "uniform gl_LightModelProducts"},
+    {"gl_Fog", "uniform gl_FogParameters"},
+    {"gl_DepthRange", "uniform gl_DepthRangeParameters"},
+};
+
+constexpr GLenum kShaderTypes[] = {GL_VERTEX_SHADER, GL_TESS_CONTROL_SHADER,
+                                   GL_TESS_EVALUATION_SHADER, GL_GEOMETRY_SHADER};
+
+bool SceneHas(const Scene& scene, std::string_view name) {
+  for (const Attribute& attribute : scene.attributes) {
+    if (attribute.name == name) return true;
+  }
+  for (const Resource& resource : scene.resources) {
+    for (const Member& member : resource.members) {
+      if (member.name.substr(0, member.name.find_first_of(".[")) == name) return true;
+    }
+  }
+  return false;
+}
+
+std::string Prelude(const Request& request, const Scene& scene, Stage stage) {
+  std::string prelude = "#define ftransform() (gl_ModelViewProjectionMatrix * gl_Vertex)\n";
+  for (const auto& [name, value] : request.options.defines) {
+    if (value) prelude += fmt::format("#define {} {}\n", name, *value);
+  }
+  for (const FixedFunctionInput& input : kFixedFunctionInputs) {
+    const bool is_attribute = std::string_view(input.declaration).starts_with("attribute");
+    if (!SceneHas(scene, input.name) || (is_attribute && stage != Stage::kVertex)) continue;
+    prelude += fmt::format("#define {0} {1}\n{2} {1}{3};\n", input.name, NameInProgram(input.name),
+                           input.declaration, input.dimensions);
+  }
+  return prelude;
+}
+
+void AttachShader(GLuint program, const Source& source, const Request& request,
+                  const Scene& scene) {
+  const std::optional<Stage> stage = source.stage;
+  if (!stage) throw std::runtime_error("OpenGL has no libraries");
+  std::string text = source.text;
+  const size_t version = text.find("#version");
+  text.insert(version == std::string::npos ? 0 : text.find('\n', version) + 1,
+              Prelude(request, scene, *stage));
+  const GLuint shader = glCreateShader(
+      *stage <= Stage::kGeometry ? kShaderTypes[static_cast<size_t>(*stage)] : GL_FRAGMENT_SHADER);
+  const char* pointer = text.c_str();
+  glShaderSource(shader, 1, &pointer, nullptr);
+  glCompileShader(shader);
+  glAttachShader(program, shader);
+  glDeleteShader(shader);
+}
+
+bool MakeContextCurrent() {
+  ConfigureMesa();
+  // The prelude's declarations come before the source's #extension lines.
+  setenv("allow_glsl_extension_directive_midshader", "true", 1);
+  setenv("MESA_DEBUG", "silent", 0);
+  EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr);
+  return eglInitialize(display, nullptr, nullptr) && eglBindAPI(EGL_OPENGL_API) &&
+         eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE,
+                        eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, nullptr));
+}
+
+}  // namespace
+
+void OpenContext() {
+  static const bool kIsCurrent = MakeContextCurrent();
+  if (!kIsCurrent) throw std::runtime_error("OpenGL needs libegl-dev and libgl1-mesa-dri");
+}
+
+std::string NameInProgram(const std::string& name) {
+  return name.starts_with("gl_") ? "fixed" + name.substr(2) : name;
+}
+
+uint32_t LinkOpenGlProgram(const Request& request, const Scene& scene) {
+  const GLuint program = glCreateProgram();
+  for (const Source& source : request.sources) AttachShader(program, source, request, scene);
+  for (const Attribute& attribute : scene.attributes) {
+    if (attribute.part > 0) continue;
+    glBindAttribLocation(program, attribute.location, NameInProgram(attribute.name).c_str());
+  }
+  // Backwards, so that an array is left with the location of its first element.
+  for (auto target = scene.targets.rbegin(); target != scene.targets.rend(); ++target) {
+    if (target->name.starts_with("gl_")) continue;
+    glBindFragDataLocation(program, target->location, target->name.c_str());
+  }
+  glLinkProgram(program);
+  GLint linked = 0;
+  glGetProgramiv(program, GL_LINK_STATUS, &linked);
+  if (linked) return program;
+  char log[512];
+  glGetProgramInfoLog(program, sizeof log, nullptr, log);
+  glDeleteProgram(program);
+  throw std::runtime_error(log);
+}
+
+}  // namespace glsl_link::render
