@@ -1,0 +1,1 @@
+"""Measures glsl-link beside its peers."""
