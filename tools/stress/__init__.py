@@ -1,0 +1,1 @@
+"""Gives glsl-link damaged, huge and pathological programs."""
