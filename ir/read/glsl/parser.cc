@@ -84,6 +84,7 @@ Declarations Parse(const TokenizedSource& source, const CompileOptions& options,
   tree.setEntryPointName("main");
   tree.setSpv(RulesOf(language.dialect, SpirvVersion(options.environment)));
   tree.setAutoMapLocations(true);  // The linker gives them.
+  tree.setAutoMapBindings(true);
   tree.setEnhancedMsgs();
   if (language.dialect == Dialect::kVulkan) tree.setOriginUpperLeft();
   SymbolTable symbols(language, options.limits, EnabledBackports(source, options.limits));
