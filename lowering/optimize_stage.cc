@@ -50,9 +50,13 @@ void SimplifyStage(Module& module, PassRunner& runner) {
   }
 }
 
+void FinishStage(Module& module, PassRunner& runner) {
+  runner.Run("fuse", FuseExtractions, module);
+}
+
 void CleanUpStage(Module& module, PassRunner& runner) {
   SimplifyStage(module, runner);
-  runner.Run("fuse", FuseExtractions, module);
+  FinishStage(module, runner);
 }
 
 bool OptimizeStage(Module& module, PassRunner& runner, Diagnostics& diagnostics) {

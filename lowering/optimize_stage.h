@@ -16,7 +16,10 @@ bool InlineStage(ir::Module& module, ir::PassRunner& runner, ir::Diagnostics& di
 // or is dead. Inputs, outputs and resources stay as they are.
 void SimplifyStage(ir::Module& module, ir::PassRunner& runner);
 
-// SimplifyStage, and then the last touches, after which no pass should run.
+// The last touches to what SimplifyStage leaves, which another round would undo.
+void FinishStage(ir::Module& module, ir::PassRunner& runner);
+
+// SimplifyStage and FinishStage.
 void CleanUpStage(ir::Module& module, ir::PassRunner& runner);
 
 // InlineStage and CleanUpStage.

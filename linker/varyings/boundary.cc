@@ -1,0 +1,146 @@
+#include "linker/varyings/boundary.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "ir/interface.h"
+
+namespace glsl_link::linker {
+
+using namespace ir;
+
+namespace {
+
+uint32_t ComponentOf(const Module& module, Value variable) {
+  return module.symbol(variable).decorations.Get(Decoration::Component).value_or(0);
+}
+
+// A number for each component that the variable covers. Patches have a space of their own.
+std::vector<uint64_t> CellsOf(const Module& module, Value variable) {
+  constexpr uint32_t kMaxLocations = 4096;
+  const Type type = PerVertexType(module, variable);
+  Type vector = module.types.WithoutArrays(type);
+  if (module[vector].is_matrix()) vector = module[vector].element;
+  const TypeInfo& lane = module[module.types.Lane(vector)];
+  const uint32_t width =
+      lane.is_scalar() ? module.types.LaneCount(vector) * (lane.bits == 64 ? 2 : 1) : 4;
+  const uint32_t first = ComponentOf(module, variable);
+  const uint64_t start = LocationOf(module, variable).value_or(0) +
+                         (IsDecorated(module, variable, Decoration::Patch) ? uint64_t{1} << 40 : 0);
+  std::vector<uint64_t> cells;
+  for (uint32_t step = 0; step < std::clamp(LocationCount(module, type), 1U, kMaxLocations);
+       ++step) {
+    for (uint32_t component = first; component < std::min(first + width, 4U); ++component) {
+      cells.push_back((start + step) * 4 + component);
+    }
+  }
+  return cells;
+}
+
+bool HaveSameShape(const Module& one, Type in_one, const Module& other, Type in_other) {
+  const TypeInfo& a = one[in_one];
+  const TypeInfo& b = other[in_other];
+  const auto same_member = [&](const StructMember& left, const StructMember& right) {
+    return HaveSameShape(one, left.type, other, right.type);
+  };
+  return a.op == b.op && a.count == b.count && a.bits == b.bits && a.is_signed == b.is_signed &&
+         (!a.element || a.is_pointer() || HaveSameShape(one, a.element, other, b.element)) &&
+         std::ranges::equal(a.members, b.members, same_member);
+}
+
+bool Feeds(const Module& producer, Value output, const Module& consumer, Value input) {
+  if (LocationOf(producer, output) != LocationOf(consumer, input) ||
+      ComponentOf(producer, output) != ComponentOf(consumer, input)) {
+    return false;
+  }
+  const Type written = PerVertexType(producer, output);
+  const Type read = PerVertexType(consumer, input);
+  return producer.types.LaneCount(written) >= consumer.types.LaneCount(read) &&
+         HaveSameShape(producer, producer.types.Lane(written), consumer, consumer.types.Lane(read));
+}
+
+}  // namespace
+
+std::optional<uint32_t> LocationOf(const Module& module, Value variable) {
+  if (const auto own = module.symbol(variable).decorations.Get(Decoration::Location)) return own;
+  const TypeInfo& block = module[module.types.WithoutArrays(module.PointeeOf(variable))];
+  return block.members.empty() ? std::nullopt
+                               : block.members[0].decorations.Get(Decoration::Location);
+}
+
+std::vector<Value> UserInterface(const Module& module, StorageClass storage) {
+  std::vector<Value> variables;
+  for (const Value global : module.globals) {
+    if (module[global].op == Op::Variable && module.StorageOf(global) == storage &&
+        LocationOf(module, global) && !IsDecorated(module, global, Decoration::BuiltIn)) {
+      variables.push_back(global);
+    }
+  }
+  return variables;
+}
+
+std::vector<Varying> MatchVaryings(const Module& producer, const Module& consumer) {
+  constexpr const char* kIrregular = "the two stages divide its locations differently";
+  std::vector<Varying> varyings;
+  std::unordered_map<uint64_t, size_t> holders;
+  for (const Value output : UserInterface(producer, StorageClass::Output)) {
+    for (const uint64_t cell : CellsOf(producer, output)) holders.emplace(cell, varyings.size());
+    varyings.push_back({.output = output});
+  }
+  for (const Value input : UserInterface(consumer, StorageClass::Input)) {
+    std::vector<size_t> feeders;
+    for (const uint64_t cell : CellsOf(consumer, input)) {
+      const auto holder = holders.find(cell);
+      if (holder != holders.end() && (feeders.empty() || feeders.back() != holder->second)) {
+        feeders.push_back(holder->second);
+      }
+    }
+    if (feeders.size() == 1 && !varyings[feeders[0]].input &&
+        Feeds(producer, varyings[feeders[0]].output, consumer, input)) {
+      varyings[feeders[0]].input = input;
+      continue;
+    }
+    varyings.push_back({.input = input});
+    if (!feeders.empty()) varyings.back().pin = kIrregular;
+    for (const size_t feeder : feeders) varyings[feeder].pin = kIrregular;
+  }
+  return varyings;
+}
+
+bool IsPlain(const Boundary& boundary, const Varying& varying) {
+  return varying.has_movable_lanes && !varying.pin &&
+         !boundary.producer[PerVertexType(boundary.producer, varying.output)].is_array();
+}
+
+VaryingClass ClassOf(const Boundary& boundary, const Varying& varying) {
+  const Module& producer = boundary.producer;
+  const Module& consumer = boundary.consumer;
+  const Decorations& output = producer.symbol(varying.output).decorations;
+  const Decorations& input = consumer.symbol(varying.input).decorations;
+  // Only the rasteriser interpolates, and only the fragment stage's qualifiers tell it how.
+  const auto interpolates = [&](Decoration how) {
+    return consumer.stage == Stage::kFragment && input.Has(how);
+  };
+  uint32_t decorations = output.Get(Decoration::Stream).value_or(0);
+  for (const bool has :
+       {interpolates(Decoration::NoPerspective), interpolates(Decoration::Centroid),
+        interpolates(Decoration::Sample), input.Has(Decoration::Patch),
+        input.Has(Decoration::PerPrimitiveEXT), input.Has(Decoration::PerVertexKHR),
+        input.Has(Decoration::Invariant), output.Has(Decoration::Invariant)}) {
+    decorations = decorations << 1 | (has ? 1 : 0);
+  }
+  return {producer.types.Lane(producer.types.WithoutArrays(producer.PointeeOf(varying.output))),
+          decorations, interpolates(Decoration::Flat),
+          (consumer[varying.input].flags & kRelaxed) != 0};
+}
+
+std::string SwizzleText(const Module& module, Type type, LaneMask lanes) {
+  if (lanes == AllLanes(module, module.types.WithoutArrays(type))) return "";
+  std::string text = ".";
+  for (uint32_t lane = 0; lane < 4; ++lane) {
+    if (HasLane(lanes, lane)) text += "xyzw"[lane];
+  }
+  return text;
+}
+
+}  // namespace glsl_link::linker

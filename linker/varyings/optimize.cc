@@ -1,0 +1,153 @@
+#include "linker/varyings/optimize.h"
+
+#include "linker/varyings/fates.h"
+#include "linker/varyings/forward.h"
+#include "linker/varyings/pack.h"
+#include "linker/varyings/pins.h"
+#include "linker/varyings/prune.h"
+#include "linker/varyings/separate.h"
+#include "linker/varyings/slots.h"
+#include "lowering/optimize_stage.h"
+
+namespace glsl_link::linker {
+
+using namespace ir;
+
+namespace {
+
+class ProgramOptimizer {
+ public:
+  ProgramOptimizer(Program& program, const OptimizeOptions& options, PassRunner& runner)
+      : program_(program), options_(options), runner_(runner) {
+    for (size_t at = 1; at < program.stages.size(); ++at) {
+      boundaries_.push_back({program.stages[at - 1].module, program.stages[at].module});
+    }
+  }
+
+  bool Run(Diagnostics& diagnostics) {
+    const size_t errors = diagnostics.error_count();
+    PinOuterInterfaces();
+    for (Boundary& boundary : boundaries_)
+      Step("flatten", boundary, [&] { FlattenBoundary(boundary); });
+    if (options_.explain) StartReports();
+    // Whether a program links never depends on the level.
+    if (options_.level == 0 && Fits()) {
+      if (options_.explain) ReportUnchanged();
+      return true;
+    }
+    const Value sample_read = last().stage == Stage::kFragment ? HoldSampleRate(last()) : Value{};
+    for (LinkedStage& stage : program_.stages) {
+      if (!lowering::InlineStage(stage.module, runner_, diagnostics)) return false;
+      lowering::SimplifyStage(stage.module, runner_);
+    }
+    for (Boundary& boundary : boundaries_) Forward(boundary);
+    runner_.Time("prune varyings", [&] { PruneDeadVaryings(boundaries_); });
+    Pack();
+    ReleaseSampleRate(last(), sample_read);
+    CheckLimits(diagnostics);
+    return diagnostics.error_count() == errors;
+  }
+
+ private:
+  Module& first() { return program_.stages.front().module; }
+  Module& last() { return program_.stages.back().module; }
+
+  template <typename Change>
+  void Step(std::string_view name, Boundary& boundary, const Change& change) {
+    runner_.Time(name, change);
+    runner_.Inspect(name, boundary.producer);
+    runner_.Inspect(name, boundary.consumer);
+  }
+
+  void PinOuterInterfaces() {
+    if (first().stage != Stage::kVertex) PinOuterInterface(first(), StorageClass::Input);
+    if (last().stage != Stage::kFragment) PinOuterInterface(last(), StorageClass::Output);
+  }
+
+  UniformMover::Reach UniformReach(const Boundary& boundary) const {
+    if (!options_.support.fragment_highp && boundary.consumer.stage == Stage::kFragment) {
+      return UniformMover::Reach::kNone;
+    }
+    return program_.dialect == Dialect::kOpenGl ? UniformMover::Reach::kProgram
+                                                : UniformMover::Reach::kShared;
+  }
+
+  void Forward(Boundary& boundary) {
+    bool has_split = false;
+    bool has_forwarded = false;
+    Step("split varyings", boundary, [&] { has_split = SplitVaryings(boundary, options_.keep); });
+    if (has_split) lowering::SimplifyStage(boundary.producer, runner_);
+    Step("forward varyings", boundary,
+         [&] { has_forwarded = ForwardKnownOutputs(boundary, UniformReach(boundary)); });
+    if (has_split || has_forwarded) lowering::SimplifyStage(boundary.consumer, runner_);
+  }
+
+  void Pack() {
+    std::vector<bool> has_changed(program_.stages.size());
+    for (size_t at = 0; at < boundaries_.size(); ++at) {
+      Boundary& boundary = boundaries_[at];
+      const bool may_flatten = options_.support.flat && boundary.consumer.stage == Stage::kFragment;
+      Packing packing;
+      Step("pack varyings", boundary, [&] { packing = PackVaryings(boundary, may_flatten); });
+      if (packing.has_moved_lanes) has_changed[at] = has_changed[at + 1] = true;
+      if (!options_.explain) continue;
+      program_.interfaces[at].varyings = DescribeFates(boundary);
+      program_.interfaces[at].after =
+          MapSlots(boundary.producer, StorageClass::Output, packing.names);
+    }
+    for (size_t at = 0; at < has_changed.size(); ++at) {
+      Module& module = program_.stages[at].module;
+      if (has_changed[at]) lowering::SimplifyStage(module, runner_);
+      lowering::FinishStage(module, runner_);
+    }
+  }
+
+  void CheckLimits(Diagnostics& diagnostics) {
+    const uint32_t limit = options_.support.max_slots;
+    if (first().stage != Stage::kVertex)
+      CheckSlotLimit(first(), StorageClass::Input, limit, diagnostics);
+    for (const LinkedStage& stage : program_.stages) {
+      if (stage.module.stage == Stage::kFragment) continue;
+      CheckSlotLimit(stage.module, StorageClass::Output, limit, diagnostics);
+    }
+  }
+
+  bool Fits() {
+    Diagnostics overflows;
+    CheckLimits(overflows);
+    return !overflows.HasErrors();
+  }
+
+  void StartReports() {
+    for (const Boundary& boundary : boundaries_) {
+      program_.interfaces.push_back(
+          {.producer = boundary.producer.stage,
+           .consumer = boundary.consumer.stage,
+           .before = MapSlots(boundary.producer, StorageClass::Output, LaneNames())});
+    }
+  }
+
+  void ReportUnchanged() {
+    for (size_t at = 0; at < boundaries_.size(); ++at) {
+      Boundary& boundary = boundaries_[at];
+      boundary.varyings = MatchVaryings(boundary.producer, boundary.consumer);
+      for (Varying& varying : boundary.varyings) varying.pin = "-O0 leaves varyings alone";
+      program_.interfaces[at].varyings = DescribeFates(boundary);
+      program_.interfaces[at].after = program_.interfaces[at].before;
+    }
+  }
+
+  Program& program_;
+  const OptimizeOptions& options_;
+  PassRunner& runner_;
+  std::vector<Boundary> boundaries_;
+};
+
+}  // namespace
+
+bool Optimize(Program& program, const OptimizeOptions& options, PassRunner& runner,
+              Diagnostics& diagnostics) {
+  return ProgramOptimizer(program, options, runner).Run(diagnostics);
+}
+
+}  // namespace glsl_link::linker

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "linker/varyings/boundary.h"
+#include "linker/varyings/slots.h"
+
+namespace glsl_link::linker {
+
+struct Packing {
+  bool has_moved_lanes = false;  // Both stages then want simplifying.
+  LaneNames names;               // Of the outputs that it made.
+};
+
+// Needs: what PruneDeadVaryings leaves. Removes the variables that are not needed, and puts the
+// needed lanes of each class into as few vectors as hold them, at the lowest free locations. With
+// `may_flatten`, a uniform varying becomes flat unless that takes another slot.
+Packing PackVaryings(Boundary& boundary, bool may_flatten);
+
+}  // namespace glsl_link::linker

@@ -1,0 +1,105 @@
+#include "linker/varyings/pins.h"
+
+#include <algorithm>
+
+#include "ir/declarations.h"
+#include "ir/walk.h"
+
+namespace glsl_link::linker {
+
+using namespace ir;
+
+namespace {
+
+// "Block" and "Block.member" name the pieces below them, and "array" its elements.
+bool IsNamedBy(const Symbol& symbol, const std::string& name) {
+  if (symbol.declaration != nullptr && symbol.declaration->name == name) return true;
+  const std::string& own = symbol.name;
+  return own.starts_with(name) &&
+         (own.size() == name.size() || own[name.size()] == '.' || own[name.size()] == '[');
+}
+
+bool HasSpecializedSize(const Module& module, Type type) {
+  const TypeInfo& info = module[type];
+  if (info.is_array()) return !info.sizes.empty() || HasSpecializedSize(module, info.element);
+  return std::ranges::any_of(info.members, [&](const StructMember& member) {
+    return HasSpecializedSize(module, member.type);
+  });
+}
+
+bool AsksForSampleRate(const Module& module, Value input) {
+  const Decorations& decorations = module.symbol(input).decorations;
+  return decorations.Has(Decoration::Sample) || decorations.built_in() == BuiltIn::SampleId ||
+         decorations.built_in() == BuiltIn::SamplePosition;
+}
+
+}  // namespace
+
+void PinOuterInterface(Module& module, StorageClass storage) {
+  for (const Value variable : UserInterface(module, storage)) module.symbol(variable).pinned = true;
+}
+
+bool IsCaptured(const Module& producer, Value output) {
+  const auto has_offset = [](const Decorations& decorations) {
+    return decorations.Has(Decoration::Offset);
+  };
+  const TypeInfo& type = producer[producer.types.WithoutArrays(producer.PointeeOf(output))];
+  return has_offset(producer.symbol(output).decorations) ||
+         (type.is_block() &&
+          std::ranges::any_of(type.members, has_offset, &StructMember::decorations));
+}
+
+std::optional<std::string> WhyPinned(const Boundary& boundary, const Varying& varying,
+                                     const std::vector<std::string>& keep) {
+  const Module& producer = boundary.producer;
+  const Module& consumer = boundary.consumer;
+  if (varying.pin || !varying.output) return varying.pin;
+  const Symbol& output = producer.symbol(varying.output);
+  const Symbol& input = consumer.symbol(varying.input);
+  if (IsCaptured(producer, varying.output)) return "transform feedback captures it";
+  for (const std::string& name : keep) {
+    if (IsNamedBy(output, name) || IsNamedBy(input, name)) return "--keep names it";
+  }
+  if (input.pinned) return "it makes the fragment stage run for each sample";
+  if (producer.Has(Capability::GeometryShaderPassthroughNV) ||
+      consumer.Has(Capability::GeometryShaderPassthroughNV)) {
+    return "the geometry stage passes it through";
+  }
+  if (output.decorations.Has(Decoration::PerViewNV)) return "it has a value for each view";
+  if (HasSpecializedSize(producer, producer.PointeeOf(varying.output))) {
+    return "a specialisation constant gives its size";
+  }
+  return std::nullopt;
+}
+
+Value HoldSampleRate(Module& fragment) {
+  if (!fragment.Has(Capability::SampleRateShading)) return {};
+  const ValueMap<bool> used = FindUsedValues(fragment);
+  Value held;
+  for (const Value global : fragment.globals) {
+    if (!used[global] || fragment[global].op != Op::Variable ||
+        fragment.StorageOf(global) != StorageClass::Input || !AsksForSampleRate(fragment, global)) {
+      continue;
+    }
+    if (!held || !LocationOf(fragment, global)) held = global;  // A built-in takes no slot.
+  }
+  if (!held) return {};
+  fragment.symbol(held).pinned = true;
+  constexpr uint32_t kVolatileAccess = 0x1;
+  const Value read = fragment.Add(Op::Load, fragment.PointeeOf(held), {held}, {kVolatileAccess});
+  std::vector<Value>& body = fragment[fragment.entry].region.body;
+  body.insert(body.begin(), read);
+  return read;
+}
+
+void ReleaseSampleRate(Module& fragment, Value read) {
+  if (!read) return;
+  bool has_other = false;
+  ForEachInstruction(fragment, [&](Value value) {
+    const std::span<const Value> args = fragment[value].args;
+    has_other |= value != read && !args.empty() && args[0] == fragment[read].args[0];
+  });
+  if (has_other) std::erase(fragment[fragment.entry].region.body, read);
+}
+
+}  // namespace glsl_link::linker

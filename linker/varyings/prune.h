@@ -1,0 +1,13 @@
+#pragma once
+
+#include <span>
+
+#include "linker/varyings/boundary.h"
+
+namespace glsl_link::linker {
+
+// Needs: no calls. From the last stage to the first, finds the lanes of each varying that are read
+// and needed, and removes the code that only computes others. The variables stay.
+void PruneDeadVaryings(std::span<Boundary> boundaries);
+
+}  // namespace glsl_link::linker

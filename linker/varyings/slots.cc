@@ -1,0 +1,132 @@
+#include "linker/varyings/slots.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "ir/interface.h"
+#include "linker/varyings/boundary.h"
+
+namespace glsl_link::linker {
+
+using namespace ir;
+
+namespace {
+
+uint32_t SlotCountOf(const Module& module, Value variable) {
+  return LocationCount(module, PerVertexType(module, variable));
+}
+
+void ReportOverflow(const Module& module, StorageClass storage, std::vector<Value> variables,
+                    size_t slots, uint32_t limit, Diagnostics& diagnostics) {
+  constexpr size_t kUsersShown = 3;
+  std::ranges::stable_sort(variables, std::greater{},
+                           [&](Value each) { return SlotCountOf(module, each); });
+  Diagnostic& error = diagnostics.Error(
+      "varying-limit", DeclaredAt(module, variables[0]),
+      fmt::format(
+          "the {} stage's {}{} need {} slots ({} components) once packed, but the limit is {} "
+          "({} components)",
+          Name(module.stage), IsDecorated(module, variables[0], Decoration::Patch) ? "patch " : "",
+          storage == StorageClass::Input ? "inputs" : "outputs", slots, slots * 4, limit,
+          limit * 4));
+  variables.resize(std::min(variables.size(), kUsersShown));
+  for (const Value user : variables) {
+    const uint32_t count = SlotCountOf(module, user);
+    error.AddNote(DeclaredAt(module, user),
+                  fmt::format("'{}' takes {} slot{}", module.symbol(user).name, count,
+                              count == 1 ? "" : "s"));
+  }
+}
+
+}  // namespace
+
+Position DeclaredAt(const Module& module, Value variable) {
+  const Symbol& symbol = module.symbol(variable);
+  if (symbol.declaration == nullptr) return module[variable].position;
+  const std::string_view path = std::string_view(symbol.name).substr(symbol.name.find('.') + 1);
+  for (const Member& member : symbol.declaration->type.members) {
+    if (symbol.declaration->is_block() && member.name == path.substr(0, path.find_first_of(".["))) {
+      return member.position;
+    }
+  }
+  return symbol.declaration->position;
+}
+
+std::vector<uint32_t> LocationsOf(const Module& module, Value variable) {
+  constexpr uint32_t kMaxLocations = 1 << 16;
+  std::vector<uint32_t> locations;
+  uint32_t next = LocationOf(module, variable).value_or(0);
+  const auto add = [&](Type type) {
+    for (uint32_t count = std::min(LocationCount(module, type), kMaxLocations); count > 0;
+         --count) {
+      locations.push_back(next++);
+    }
+  };
+  const Type type = PerVertexType(module, variable);
+  if (!module[type].is_block()) add(type);
+  for (const StructMember& member : module[type].members) {
+    if (!module[type].is_block()) break;
+    next = member.decorations.Get(Decoration::Location).value_or(next);
+    add(member.type);
+  }
+  return locations;
+}
+
+std::vector<SlotUse> MapSlots(const Module& module, StorageClass storage, const LaneNames& names) {
+  std::map<std::pair<bool, uint32_t>, SlotUse> slots;
+  for (const Value variable : UserInterface(module, storage)) {
+    const Symbol& symbol = module.symbol(variable);
+    const Type type = PerVertexType(module, variable);
+    Type vector = module.types.WithoutArrays(type);
+    if (module[vector].is_matrix()) vector = module[vector].element;
+    const uint32_t span = module[module.types.Lane(vector)].bits == 64 ? 2 : 1;
+    const uint32_t width = module[vector].is_struct() ? 4 : module.types.LaneCount(vector) * span;
+    const uint32_t first = symbol.decorations.Get(Decoration::Component).value_or(0);
+    const bool is_patch = IsDecorated(module, variable, Decoration::Patch);
+    uint32_t step = 0;
+    for (const uint32_t location : LocationsOf(module, variable)) {
+      SlotUse& slot = slots[{is_patch, location}];
+      slot.location = location;
+      slot.patch = is_patch;
+      const uint32_t skipped = width > 4 ? step++ % 2 * 4 : 0;  // A dvec3 or a dvec4 takes two.
+      for (uint32_t at = 0; skipped + at < width && first + at < 4; ++at) {
+        const uint32_t lane = (skipped + at) / span;
+        const std::string& given = names[variable][lane];
+        slot.components[first + at] =
+            !given.empty() ? given
+                           : symbol.name + (type == vector && !module[type].is_struct()
+                                                ? SwizzleText(module, type, LaneBit(lane))
+                                                : "");
+      }
+    }
+  }
+  std::vector<SlotUse> list;
+  list.reserve(slots.size());
+  for (auto& entry : slots) list.push_back(std::move(entry.second));
+  return list;
+}
+
+void CheckSlotLimit(const Module& module, StorageClass storage, uint32_t limit,
+                    Diagnostics& diagnostics) {
+  for (const bool is_patch : {false, true}) {
+    std::vector<Value> variables = UserInterface(module, storage);
+    std::erase_if(variables, [&](Value each) {
+      return IsDecorated(module, each, Decoration::Patch) != is_patch;
+    });
+    uint64_t at_most = 0;
+    for (const Value variable : variables) at_most += SlotCountOf(module, variable);
+    if (at_most <= limit) continue;
+    std::set<uint32_t> slots;
+    for (const Value variable : variables) {
+      for (const uint32_t location : LocationsOf(module, variable)) slots.insert(location);
+    }
+    if (slots.size() > limit)
+      ReportOverflow(module, storage, variables, slots.size(), limit, diagnostics);
+  }
+}
+
+}  // namespace glsl_link::linker
