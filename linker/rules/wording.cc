@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
-#include <numeric>
 #include <vector>
+
+#include "ir/edit_distance.h"
 
 namespace glsl_link::linker {
 namespace {
@@ -13,24 +13,6 @@ namespace {
 using namespace ir;
 
 constexpr size_t kDiagnosticsWithNearMisses = 20;
-
-// In insertions, deletions and replacements. Case does not count.
-size_t EditDistance(std::string_view left, std::string_view right) {
-  std::vector<size_t> row(right.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const unsigned char letter : left) {
-    size_t diagonal = row[0]++;
-    for (size_t column = 1; column < row.size(); ++column) {
-      const bool same =
-          std::tolower(letter) == std::tolower(static_cast<unsigned char>(right[column - 1]));
-      const size_t best =
-          std::min({diagonal + (same ? 0 : 1), row[column] + 1, row[column - 1] + 1});
-      diagonal = row[column];
-      row[column] = best;
-    }
-  }
-  return row.back();
-}
 
 }  // namespace
 
@@ -108,9 +90,8 @@ std::optional<Difference> CompareFlags(std::string_view name, bool here, bool th
 
 NearMiss::NearMiss(std::string_view wanted, const Diagnostics& diagnostics)
     : wanted_(wanted),
-      best_distance_(diagnostics.all().size() < kDiagnosticsWithNearMisses
-                         ? std::min<size_t>(wanted.size() / 3, 3) + 1
-                         : 0) {}
+      best_distance_(diagnostics.all().size() < kDiagnosticsWithNearMisses ? TooFarFrom(wanted)
+                                                                           : 0) {}
 
 void NearMiss::Offer(std::string_view name, Position position) {
   const size_t gap = std::max(name.size(), wanted_.size()) - std::min(name.size(), wanted_.size());

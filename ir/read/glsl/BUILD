@@ -17,6 +17,8 @@ HOOKS = ["_Z5yylexP7YYSTYPERN7glslang13TParseContextE"] + ["_ZN7glslang13TParseC
     "16structArrayCheckERKNS_10TSourceLocERKNS_5TTypeE",
     "18handleFunctionCallERKNS_10TSourceLocEPNS_9TFunctionEP11TIntermNode",
     "24handleFunctionDeclaratorERKNS_10TSourceLocERNS_9TFunctionEb",
+    "24handleBracketDereferenceERKNS_10TSourceLocEPNS_12TIntermTypedES5_",
+    "23wrapupSwitchSubsequenceEPNS_16TIntermAggregateEP11TIntermNode",
     "33updateStandaloneQualifierDefaultsERKNS_10TSourceLocERKNS_11TPublicTypeE",
 ]]
 

@@ -48,10 +48,22 @@ int SymbolTable::DonorOf(std::string_view name) const {
   return donor;
 }
 
+std::string_view SymbolTable::Unalias(std::string_view name) const {
+  for (const Backport* backport : backports_) {
+    for (std::string_view aliases = backport->aliases; !aliases.empty();) {
+      const std::string_view alias = TakeElement(aliases);
+      if (alias.substr(0, alias.find('=')) == name) return alias.substr(name.size() + 1);
+    }
+  }
+  return name;
+}
+
 uint64_t SymbolTable::LentFlavors(std::string_view name) const {
+  const Version own = language_.version;
   const int donor = DonorOf(name);
-  if (donor == 0) return 0;
-  return FlavorBit({donor, donor < 150 ? Profile::kNone : Profile::kCore}, language_.dialect);
+  if (donor <= own.number) return 0;
+  const Profile profile = own.profile == Profile::kCompatibility ? own.profile : Profile::kCore;
+  return FlavorBit({donor, donor < 150 ? Profile::kNone : profile}, language_.dialect);
 }
 
 template <typename Visit>
@@ -127,6 +139,7 @@ void SymbolTable::InsertFunction(std::string_view name, const BuiltInSymbol& sym
     TParameter parameter{nullptr, MakeType(record.Number()), nullptr};
     function->addParameter(parameter);
   }
+
   if (!extensions.empty())
     function->setExtensions(static_cast<int>(extensions.size()), extensions.data());
   function->setDefined();

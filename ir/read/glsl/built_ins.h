@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "ir/limits.h"
+#include "ir/read/glsl/backports.h"
 #include "ir/read/glsl/built_in_table.h"
-#include "ir/read/glsl/extensions.h"
 #include "ir/read/glsl/glslang.h"
 #include "ir/read/glsl/version.h"
 
@@ -29,8 +29,10 @@ class SymbolTable : public glslang::TSymbolTable {
   void DeclareFromAnyVersion(std::string_view name);
 
   bool HasBuiltIn(std::string_view name) const;
-  // The version whose keyword `name` is, if an enabled extension lends it. Otherwise 0.
+  // The version whose keyword or built-in `name` is, if a backport lends it. Otherwise 0.
   int DonorOf(std::string_view name) const;
+  // What glslang knows `name` as.
+  std::string_view Unalias(std::string_view name) const;
   const std::vector<Limit>& limits_read() const { return limits_read_; }
 
  private:

@@ -104,6 +104,24 @@ void Collector::NoteStageQualifiers(const TShaderQualifiers& qualifiers, bool is
        TQualifier::getLayoutDepthString(qualifiers.layoutDepth));
 }
 
+Position Collector::PositionOf(const TFunction& function) const {
+  const auto found = functions_by_name_.find(View(function.getMangledName()));
+  return found != functions_by_name_.end() ? declarations.functions[found->second].position
+                                           : Position{};
+}
+
+Position Collector::EarlierDeclaration(const TSymbol* variable, std::string_view name) const {
+  if (variable != nullptr) {
+    const auto found = notes_.find(IdOf(variable->getUniqueId()));
+    return found != notes_.end() ? source_.tokens[found->second.token].position : Position{};
+  }
+
+  const auto found = std::find_if(
+      declarations.functions.rbegin(), declarations.functions.rend(),
+      [&](const Signature& function) { return function.name == name && function.defined; });
+  return found != declarations.functions.rend() ? found->position : Position{};
+}
+
 Global* Collector::FindGlobal(const TIntermSymbol& symbol) {
   if (!DescribeStorage(symbol.getQualifier())) return nullptr;
   const auto found = globals_by_id_.find(IdOf(symbol.getId()));

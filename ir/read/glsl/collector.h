@@ -36,6 +36,10 @@ class Collector {
 
   void NotePrecisionStatement(size_t token) { precision_statements_.push_back(token); }
 
+  // For the messages. Null if the declaration is not at file scope.
+  Position PositionOf(const glslang::TFunction& function) const;
+  Position EarlierDeclaration(const glslang::TSymbol* variable, std::string_view name) const;
+
   // For FindUses. The first gives null for a local, and a pointer that is good until its next call.
   Global* FindGlobal(const glslang::TIntermSymbol& symbol);
   void NoteCall(std::string_view caller, const glslang::TIntermAggregate& call);

@@ -1,4 +1,4 @@
-// Which extensions exist, and what they give where glslang asks for a later version.
+// Which extensions exist, and the macros that the language defines.
 #pragma once
 
 #include <cstdint>
@@ -9,21 +9,6 @@
 #include "ir/read/glsl/version.h"
 
 namespace glsl_link::ir::glsl {
-
-// Each list is separated by commas.
-struct Backport {
-  std::string_view name;
-  int lowest_version;  // Of GLSL, or of GLSL ES if `is_es`.
-  int donor_version;   // The GLSL that has the keywords and built-ins in `names`.
-  std::string_view names;
-  std::string_view features;      // As glslang calls them when it asks for a version.
-  const char* implies = nullptr;  // An extension of glslang's that has the same rules.
-  bool is_es = false;
-};
-
-// Null if glslang needs no help with the extension, or if `version` cannot have it.
-const Backport* FindBackport(std::string_view extension, Version version);
-bool ListHas(std::string_view list, std::string_view element);
 
 bool IsExtension(std::string_view name);  // In any version, refused or not.
 // What a refused extension would give: "subroutines". Empty for any other.

@@ -316,7 +316,7 @@ void FlavorReader::Read() {
   writer_.SetFlavor(flavor_);
   OpenBuiltIns built_ins;
   built_ins.initialize(version_, profile_, rules_);
-  AddMissingText(flavor_.version, built_ins.commonBuiltins, built_ins.stageBuiltins);
+  AddMissingText(flavor_, built_ins.commonBuiltins, built_ins.stageBuiltins);
 
   // ES has other default precisions in the fragment stage, so its common built-ins differ there.
   const bool es = profile_ == EEsProfile;
@@ -331,7 +331,7 @@ void FlavorReader::Read() {
     tables[index].adoptLevels(common[es && language == EShLangFragment ? 1 : 0]);
     Parse(built_ins.stageBuiltins[index], language, tables[index]);
     built_ins.identifyBuiltIns(version_, profile_, rules_, language, tables[index]);
-    IdentifyMissing(flavor_.version, tables[index]);
+    IdentifyMissing(flavor_, tables[index]);
   }
   writer_.AddLevel(common[0], 0, es ? kAllStages & ~kFragmentStage : kAllStages);
   if (es) writer_.AddLevel(common[1], 0, kFragmentStage);

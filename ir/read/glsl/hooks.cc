@@ -1,7 +1,9 @@
 // What happens around the calls that glslang's grammar makes.
 #include <algorithm>
+#include <utility>
 
 #include "ir/read/glsl/bounds.h"
+#include "ir/read/glsl/folding.h"
 #include "ir/read/glsl/parser.h"
 
 namespace glsl_link::ir::glsl {
@@ -48,6 +50,12 @@ GLSL_LINK_HOOK(void, UpdateStandaloneQualifierDefaults,
 GLSL_LINK_HOOK(void, StructArrayCheck,
     "_ZN7glslang13TParseContext16structArrayCheckERKNS_10TSourceLocERKNS_5TTypeE",
     (const TSourceLoc& location, const TType& type), (location, type))
+GLSL_LINK_HOOK(TIntermTyped*, HandleBracketDereference,
+    "_ZN7glslang13TParseContext24handleBracketDereferenceERKNS_10TSourceLocEPNS_12TIntermTypedES5_",
+    (const TSourceLoc& location, TIntermTyped* base, TIntermTyped* index), (location, base, index))
+GLSL_LINK_HOOK(void, WrapupSwitchSubsequence,
+    "_ZN7glslang13TParseContext23wrapupSwitchSubsequenceEPNS_16TIntermAggregateEP11TIntermNode",
+    (TIntermAggregate* statements, TIntermNode* label), (statements, label))
 // clang-format on
 
 [[gnu::used]] int WrapLex(YYSTYPE* value, TParseContext& context) asm(
@@ -88,7 +96,7 @@ TIntermTyped* Parser::HandleFunctionCall(const Location& location, TFunction* ca
   call_ = call;
   TIntermTyped* result = RealHandleFunctionCall(this, location, call, arguments);
   call_ = nullptr;
-  return result;
+  return FoldBuiltInCall(result, intermediate);
 }
 
 TFunction* Parser::HandleFunctionDeclarator(const Location& location, TFunction& function,
@@ -98,6 +106,7 @@ TFunction* Parser::HandleFunctionDeclarator(const Location& location, TFunction&
   for (int index = 0; index < function.getParamCount(); ++index) {
     CheckSize(location, sizes_.Of(*function[index].type), false);
   }
+  if (!is_prototype) last_function_ = &function;
   const size_t name = source_.CalleeBefore(TokenAt(location));
   Location at_name = location;
   at_name.column = static_cast<int>(name + 1);
@@ -123,7 +132,14 @@ TIntermNode* Parser::DeclareVariable(const Location& location, TString& name,
   const bool keeps_qualifier = !builtInName(name) || name.ends_with("Color");
   if (type.qualifier.smooth && keeps_qualifier)
     written.qualifier.smooth = source_.StatementHas(token, {"smooth"});
+  const int donor = builtInName(name) && !isEsProfile() ? symbols_.DonorOf(View(name)) : 0;
+  const int own_version = std::exchange(version, std::max(version, donor));
   TIntermNode* assignment = RealDeclareVariable(this, location, name, written, sizes, initializer);
+  version = own_version;
+  if (type.qualifier.storage == EvqConst && faulty_statement_ != SIZE_MAX &&
+      faulty_statement_ == source_.StatementStart(token)) {
+    Distrust(token);
+  }
 
   const TSymbol* symbol = symbolTable.find(name);
   if (symbol == nullptr || symbol->getAsVariable() == nullptr) return assignment;
@@ -175,6 +191,34 @@ void Parser::UpdateStandaloneQualifierDefaults(const Location& location, const T
 
 void Parser::StructArrayCheck(const Location& location, const TType& type) {
   if (CheckSize(location, sizes_.Of(type), true)) RealStructArrayCheck(this, location, type);
+}
+
+TIntermTyped* Parser::HandleBracketDereference(const Location& location, TIntermTyped* base,
+                                               TIntermTyped* index) {
+  indexed_ = base;
+  TIntermTyped* element = RealHandleBracketDereference(this, location, base, index);
+  indexed_ = nullptr;
+  return element;
+}
+
+// glslang compares each label with all before it.
+void Parser::WrapupSwitchSubsequence(TIntermAggregate* statements, TIntermNode* label) {
+  RealWrapupSwitchSubsequence(this, statements, nullptr);
+  if (label == nullptr) return;
+  TIntermSequence& sequence = *switchSequenceStack.back();
+  sequence.push_back(label);
+  if (sequence.size() > 2 * kMaxCases)
+    report_.Exceeded(PositionAt(label->getLoc()), "the number of cases", kMaxCases);
+  const TIntermTyped* value = label->getAsBranchNode()->getExpression();
+  if (value != nullptr && (value->getAsConstantUnion() == nullptr ||
+                           value->getAsConstantUnion()->getConstArray().empty()))
+    return;
+  const int64_t key =
+      value != nullptr ? value->getAsConstantUnion()->getConstArray()[0].getIConst() : INT64_MAX;
+  if (!case_labels_.emplace(&sequence, key).second) {
+    error(label->getLoc(), "this switch has the label already",
+          value != nullptr ? "case" : "default", "");
+  }
 }
 
 }  // namespace glsl_link::ir::glsl

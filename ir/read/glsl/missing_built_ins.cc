@@ -6,45 +6,60 @@ namespace {
 struct MissingFunction {
   const char* name;
   glslang::TOperator op;
-  const char* extension;
   const char* prototypes;
 };
 
-// They are declared in this version, which has their types, and extensions.cc lends them to others.
-constexpr Version kHostVersion{130};
+constexpr const char* kArrayExtension = "GL_EXT_texture_array";
+constexpr const char* kCullExtension = "GL_ARB_cull_distance";
+
+// The first version with the functions' types. backports.cc lends them to earlier ones.
+// In the Vulkan dialect their names are those of types.
+bool HasArrayTextures(const Flavor& flavor) {
+  return flavor.dialect == Dialect::kOpenGl && !flavor.version.is_es() &&
+         flavor.version.number >= 130;
+}
+// From 150 on, gl_CullDistance is a block's member, which a later version lends.
+bool HasLooseDistances(const Flavor& flavor) {
+  return flavor.version.number == 130 || flavor.version.number == 140;
+}
 
 constexpr MissingFunction kMissingFunctions[] = {
-    {"texture1DArray", glslang::EOpTexture, "GL_EXT_texture_array",
+    {"texture1DArray", glslang::EOpTexture,
      "vec4 texture1DArray(sampler1DArray, vec2); vec4 texture1DArray(sampler1DArray, vec2, "
      "float);"},
-    {"texture2DArray", glslang::EOpTexture, "GL_EXT_texture_array",
+    {"texture2DArray", glslang::EOpTexture,
      "vec4 texture2DArray(sampler2DArray, vec3); vec4 texture2DArray(sampler2DArray, vec3, "
      "float);"},
-    {"shadow1DArray", glslang::EOpTexture, "GL_EXT_texture_array",
+    {"shadow1DArray", glslang::EOpTexture,
      "vec4 shadow1DArray(sampler1DArrayShadow, vec3);"
      "vec4 shadow1DArray(sampler1DArrayShadow, vec3, float);"},
-    {"shadow2DArray", glslang::EOpTexture, "GL_EXT_texture_array",
-     "vec4 shadow2DArray(sampler2DArrayShadow, vec4);"},
-    {"texture1DArrayLod", glslang::EOpTextureLod, "GL_EXT_texture_array",
+    {"shadow2DArray", glslang::EOpTexture, "vec4 shadow2DArray(sampler2DArrayShadow, vec4);"},
+    {"texture1DArrayLod", glslang::EOpTextureLod,
      "vec4 texture1DArrayLod(sampler1DArray, vec2, float);"},
-    {"texture2DArrayLod", glslang::EOpTextureLod, "GL_EXT_texture_array",
+    {"texture2DArrayLod", glslang::EOpTextureLod,
      "vec4 texture2DArrayLod(sampler2DArray, vec3, float);"},
-    {"shadow1DArrayLod", glslang::EOpTextureLod, "GL_EXT_texture_array",
+    {"shadow1DArrayLod", glslang::EOpTextureLod,
      "vec4 shadow1DArrayLod(sampler1DArrayShadow, vec3, float);"},
 };
 
 }  // namespace
 
-void AddMissingText(Version version, glslang::TString& common, glslang::TString (&)[EShLangCount]) {
-  if (version != kHostVersion) return;
+void AddMissingText(const Flavor& flavor, glslang::TString& common,
+                    glslang::TString (&stages)[EShLangCount]) {
+  if (HasLooseDistances(flavor)) {
+    stages[EShLangVertex] += "out float gl_CullDistance[];";
+    stages[EShLangFragment] += "in float gl_CullDistance[];";
+  }
+  if (!HasArrayTextures(flavor)) return;
   for (const MissingFunction& function : kMissingFunctions) common += function.prototypes;
 }
 
-void IdentifyMissing(Version version, glslang::TSymbolTable& table) {
-  if (version != kHostVersion) return;
+void IdentifyMissing(const Flavor& flavor, glslang::TSymbolTable& table) {
+  if (HasLooseDistances(flavor)) table.setVariableExtensions("gl_CullDistance", 1, &kCullExtension);
+  if (!HasArrayTextures(flavor)) return;
   for (const MissingFunction& function : kMissingFunctions) {
     table.relateToOperator(function.name, function.op);
-    table.setFunctionExtensions(function.name, 1, &function.extension);
+    table.setFunctionExtensions(function.name, 1, &kArrayExtension);
   }
 }
 

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <utility>
 
+#include "ir/read/glsl/extensions.h"
 #include "ir/read/glsl/scanner.h"
 
 int yyparse(glslang::TParseContext* context);
@@ -31,11 +32,11 @@ std::unique_ptr<CountingPool>& ThreadPool() {
 }
 
 std::vector<const Backport*> EnabledBackports(const TokenizedSource& source, const Limits& limits) {
-  std::vector<const Backport*> backports;
+  std::vector<const Backport*> backports = {FindBackport("", source.language.version)};
   for (const Directive& directive : source.directives) {
     if (!directive.is_extension || directive.words[1] == "disable") continue;
     const Backport* backport = FindBackport(directive.words[0], source.language.version);
-    if (backport != nullptr && limits.Supports(backport->name) &&
+    if (backport != nullptr && limits.Supports(backport->extension) &&
         std::ranges::count(backports, backport) == 0) {
       backports.push_back(backport);
     }
@@ -51,7 +52,11 @@ TBuiltInResource ToResources(const Limits& limits) {
   resources.limits = {true, true, true, true, true, true, true, true, true};
   // glslang keeps an offset for each binding, and a qualifier has 16 bits for one.
   constexpr int kBindings = TQualifier::layoutBindingEnd;
-  resources.maxAtomicCounterBindings = std::clamp(resources.maxAtomicCounterBindings, 0, kBindings);
+  constexpr int kBindingsOfAnyDevice = 128;  // glslc's 1 is only the least that OpenGL allows.
+  resources.maxAtomicCounterBindings =
+      limits.IsSet(Limit::kMaxAtomicCounterBindings)
+          ? std::clamp(resources.maxAtomicCounterBindings, 0, kBindings)
+          : kBindingsOfAnyDevice;
   return resources;
 }
 
@@ -78,27 +83,28 @@ PoolScope::~PoolScope() {
 size_t PoolScope::BytesInUse() { return ThreadPool()->totalBytes; }
 
 Declarations Parse(const TokenizedSource& source, const CompileOptions& options,
-                   TIntermediate& tree, Report& report) {
+                   TIntermediate& tree, Recovery& recovery, Report& report) {
   const Language& language = source.language;
   tree.setSource(EShSourceGlsl);
   tree.setEntryPointName("main");
   tree.setSpv(RulesOf(language.dialect, SpirvVersion(options.environment)));
   tree.setAutoMapLocations(true);  // The linker gives them.
   tree.setAutoMapBindings(true);
-  tree.setEnhancedMsgs();
+
   if (language.dialect == Dialect::kVulkan) tree.setOriginUpperLeft();
   SymbolTable symbols(language, options.limits, EnabledBackports(source, options.limits));
   TInfoSink log;
-  return Parser(source, options, symbols, tree, log, report).Run();
+  return Parser(source, options, symbols, tree, log, recovery, report).Run();
 }
 
 Parser::Parser(const TokenizedSource& source, const CompileOptions& options, SymbolTable& symbols,
-               TIntermediate& tree, TInfoSink& log, Report& report)
+               TIntermediate& tree, TInfoSink& log, Recovery& recovery, Report& report)
     : TParseContext(symbols, tree, false, tree.getVersion(), tree.getProfile(), tree.getSpv(),
                     tree.getStage(), log, false, EShMsgCascadingErrors),
       source_(source),
       options_(options),
       symbols_(symbols),
+      recovery_(recovery),
       report_(report),
       collector_(source, report) {
   setLimits(ToResources(options.limits));
@@ -113,6 +119,7 @@ Declarations Parser::Run() {
   Scanner scanner(*this);
   scanner_ = &scanner;
   DeclareNamedVariables();
+  Enable(*FindBackport("", source_.language.version), "enable");
 
   yyparse(this);
   if (!report_.failed()) {
@@ -132,12 +139,11 @@ Declarations Parser::Run() {
 }
 
 void Parser::DeclareNamedVariables() {
-  constexpr int kUnseen = -1;
-  donors_.assign(source_.words.size(), kUnseen);
+  words_.resize(source_.words.size());
   for (const Token& token : source_.tokens) {
-    if (token.kind != TokenKind::kIdentifier || donors_[token.word] != kUnseen) continue;
-    const std::string_view name = source_.words[token.word];
-    donors_[token.word] = symbols_.DonorOf(name);
+    if (token.kind != TokenKind::kIdentifier || !words_[token.word].name.empty()) continue;
+    const std::string_view name = symbols_.Unalias(source_.words[token.word]);
+    words_[token.word] = {name, symbols_.DonorOf(name)};
     if (name.starts_with("gl_")) built_in_names_.push_back(name);
   }
   for (const std::string_view name : built_in_names_) symbols_.DeclareVariable(name);
@@ -171,6 +177,14 @@ void Parser::updateExtensionBehavior(const char* extension, TExtensionBehavior b
   intermediate.addRequestedExtension(extension);
 }
 
+void Parser::Enable(const Backport& backport, const char* behavior) {
+  std::erase(backports_, &backport);
+  if (std::strcmp(behavior, "disable") != 0) backports_.push_back(&backport);
+  for (std::string_view implied = backport.implies; !implied.empty();) {
+    TParseVersions::updateExtensionBehavior(0, std::string(TakeElement(implied)).c_str(), behavior);
+  }
+}
+
 void Parser::ApplyExtension(const Directive& directive) {
   const std::string name(directive.words[0]);
   const std::string behavior(directive.words[1]);
@@ -179,8 +193,9 @@ void Parser::ApplyExtension(const Directive& directive) {
     if (behavior != "disable" && behavior != "warn") {
       report_.Error("extension", directive.position, "'all' takes only 'warn' or 'disable'");
     }
-    if (!is_on) enabled_extensions_.clear();
-    if (!is_on) backports_.clear();
+    if (is_on) return;
+    enabled_extensions_.clear();
+    backports_.resize(1);
     return;
   }
   if (!IsAvailable(name, source_.language, options_.limits)) {
@@ -194,12 +209,8 @@ void Parser::ApplyExtension(const Directive& directive) {
   }
   // glslang knows which extensions bring others with them.
   TParseVersions::updateExtensionBehavior(0, name.c_str(), behavior.c_str());
-  if (const Backport* backport = FindBackport(name, source_.language.version)) {
-    std::erase(backports_, backport);
-    if (is_on) backports_.push_back(backport);
-    if (backport->implies != nullptr)
-      TParseVersions::updateExtensionBehavior(0, backport->implies, behavior.c_str());
-  }
+  if (const Backport* backport = FindBackport(name, source_.language.version))
+    Enable(*backport, behavior.c_str());
   std::vector<std::string>& listed = collector_.declarations.extensions;
   if (is_on && !name.starts_with("GL_GOOGLE_") && std::ranges::count(listed, name) == 0)
     listed.push_back(name);
@@ -229,6 +240,11 @@ void Parser::requireExtensions(const Location& location, int count, const char* 
   for (int index = 0; index < count; ++index)
     names += fmt::format("{}{}", index == 0 ? "" : " or ", extensions[index]);
   error(location, "needs extension", feature, "%s", names.c_str());
+}
+
+void Parser::fullIntegerCheck(const Location& location, const char* feature) {
+  if (version >= 130 || !IsBackported("integer operations"))
+    TParseVersions::fullIntegerCheck(location, feature);
 }
 
 // ARB_gl_spirv gives OpenGL's sources specialisation constants.

@@ -5,17 +5,21 @@
 // to the function below that has its name.
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "ir/read/glsl/built_ins.h"
 #include "ir/read/glsl/collector.h"
 #include "ir/read/glsl/compile.h"
 #include "ir/read/glsl/glslang.h"
+#include "ir/read/glsl/recovery.h"
 #include "ir/read/glsl/report.h"
 #include "ir/read/glsl/tokenized_source.h"
 #include "ir/read/glsl/type_sizes.h"
+#include "ir/read/glsl/wording.h"
 
 union YYSTYPE;
 
@@ -36,14 +40,14 @@ class PoolScope {
 
 // Needs a PoolScope. Leaves in `tree` what GlslangToSpv can translate, unless `report` has failed.
 Declarations Parse(const TokenizedSource& source, const CompileOptions& options,
-                   glslang::TIntermediate& tree, Report& report);
+                   glslang::TIntermediate& tree, Recovery& recovery, Report& report);
 
 class Parser final : public glslang::TParseContext {
  public:
   using Location = glslang::TSourceLoc;
 
   Parser(const TokenizedSource& source, const CompileOptions& options, SymbolTable& symbols,
-         glslang::TIntermediate& tree, TInfoSink& log, Report& report);
+         glslang::TIntermediate& tree, TInfoSink& log, Recovery& recovery, Report& report);
   Declarations Run();
 
   // In scanner.cc.
@@ -62,6 +66,10 @@ class Parser final : public glslang::TParseContext {
   void UpdateStandaloneQualifierDefaults(const Location& location,
                                          const glslang::TPublicType& type);
   void StructArrayCheck(const Location& location, const glslang::TType& type);
+  glslang::TIntermTyped* HandleBracketDereference(const Location& location,
+                                                  glslang::TIntermTyped* base,
+                                                  glslang::TIntermTyped* index);
+  void WrapupSwitchSubsequence(glslang::TIntermAggregate* statements, TIntermNode* label);
 
   // In messages.cc.
   void ParserError(const char* message);
@@ -71,6 +79,13 @@ class Parser final : public glslang::TParseContext {
             ...) override;
 
  private:
+  struct Word {
+    std::string_view name;  // As glslang knows it. Empty unless the source has it as an identifier.
+    int donor = 0;          // See SymbolTable::DonorOf.
+    bool is_distrusted =
+        false;  // Its declaration is missing or faulty, and that has been reported.
+  };
+
   // In parser.cc.
   glslang::TExtensionBehavior getExtensionBehavior(const char* extension) override;
   void updateExtensionBehavior(const char* extension,
@@ -79,39 +94,65 @@ class Parser final : public glslang::TParseContext {
                          const char* feature) override;
   void requireSpv(const Location& location, const char* feature) override;
   void checkDeprecated(const Location&, int, int, const char*) override {}
+  void fullIntegerCheck(const Location& location, const char* feature) override;
+  void Enable(const Backport& backport, const char* behavior);
   void DeclareNamedVariables();
   void TrackRequalifiedBuiltIns();
   void ApplyExtension(const Directive& directive);
   void ApplyPragma(const Directive& directive);
   bool IsBackported(std::string_view feature) const;
 
+  // In scanner.cc.
+  void ApplyDirectives();
+  bool ApplyRepair();
   int LexIdentifier(YYSTYPE& value, const Token& token);
   int LexNumber(YYSTYPE& value, const Token& token);
 
+  // In hooks.cc.
   bool CheckSize(const Location& location, TypeSizes::Size size, bool is_buffer);
   glslang::TIntermTyped* Ftransform(const Location& location);
 
+  // In messages.cc.
   size_t TokenAt(const Location& location) const;
   Position PositionAt(const Location& location) const;
   void ReportUnavailable(const Directive& directive);
+  void ReportUndeclared(size_t token, std::string_view name);
+  void ReportBadCall(size_t close, bool is_ambiguous);
+  std::string NearMiss(std::string_view name, bool is_type);
+  bool IsAllowed(const Complaint& complaint) const;
+  bool IsFollowOn(size_t token);
+  void Distrust(size_t token);
+  void RepairByOmission(size_t token);
 
   const TokenizedSource& source_;
   const CompileOptions& options_;
   SymbolTable& symbols_;
+  Recovery& recovery_;
   Report& report_;
   Collector collector_;
   TypeSizes sizes_;
   Scanner* scanner_ = nullptr;
 
-  size_t next_token_ = 0;
-  size_t next_directive_ = 0;
-  size_t line_start_ = 0;                     // The first token of the current line.
-  const Directive* directive_ = nullptr;      // While it is applied.
-  const glslang::TFunction* call_ = nullptr;  // While it is resolved.
+  std::vector<Word> words_;
   std::vector<std::string_view> built_in_names_;
-  std::vector<int> donors_;  // By word: see SymbolTable::DonorOf.
   std::vector<std::string> enabled_extensions_;
   std::vector<const Backport*> backports_;
+  std::set<std::pair<const glslang::TIntermSequence*, int64_t>>
+      case_labels_;  // Each with its switch.
+
+  size_t next_token_ = 0;
+  size_t next_directive_ = 0;
+  size_t next_repair_ = 0;
+  size_t line_start_ = 0;            // The first token of the current line.
+  size_t last_plain_names_[2] = {};  // The numbers of the last two tokens that named no type.
+  size_t faulty_statement_ = SIZE_MAX;
+  bool at_reserved_word_ = false;
+
+  // What is being worked on, for the messages.
+  const Directive* directive_ = nullptr;
+  const glslang::TFunction* call_ = nullptr;
+  const glslang::TFunction* last_function_ = nullptr;  // Of the last definition.
+  const glslang::TIntermTyped* indexed_ = nullptr;
 };
 
 }  // namespace glsl_link::ir::glsl

@@ -9,7 +9,7 @@
 namespace glsl_link::ir::glsl {
 
 Diagnostic& Report::Error(std::string_view rule, Position position, std::string text) {
-  if (stopped_) return ignored_ = {};
+  if (stopped_ || muted_) return ignored_ = {};
   if (++error_count_ > kMaxErrors) {
     stopped_ = true;
     rule = "source-limit";
@@ -19,7 +19,7 @@ Diagnostic& Report::Error(std::string_view rule, Position position, std::string 
 }
 
 Diagnostic& Report::Warning(std::string_view rule, Position position, std::string text) {
-  if (stopped_ || all_.size() - error_count_ >= kMaxErrors) return ignored_ = {};
+  if (stopped_ || muted_ || all_.size() - error_count_ >= kMaxErrors) return ignored_ = {};
   return all_.emplace_back(Diagnostic{Severity::kWarning, rule, position, std::move(text)});
 }
 

@@ -22,6 +22,8 @@ class Report {
 
   bool failed() const { return error_count_ > 0; }
   bool stopped() const { return stopped_; }
+  // For the part of a source that an earlier parse has reported on.
+  void set_muted(bool muted) { muted_ = muted; }
   std::vector<Diagnostic>& all() { return all_; }
 
  private:
@@ -29,6 +31,7 @@ class Report {
   Diagnostic ignored_;
   size_t error_count_ = 0;
   bool stopped_ = false;
+  bool muted_ = false;
 };
 
 }  // namespace glsl_link::ir::glsl

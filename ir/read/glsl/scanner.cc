@@ -72,13 +72,37 @@ int Scanner::Punctuation(int token) {
 }
 
 int Parser::LexIdentifier(YYSTYPE& value, const Token& token) {
-  const int own_version = std::exchange(version, std::max(version, donors_[token.word]));
-  const int result = scanner_->Identifier(value, source_.words[token.word]);
+  const Word& word = words_[token.word];
+  if (word.name == "unsigned" && IsBackported("integer operations") &&
+      source_.Spelling(next_token_) == "int") {
+    ++next_token_;
+    return UINT;
+  }
+  const int own_version =
+      std::exchange(version, isEsProfile() ? version : std::max(version, word.donor));
+  const int result = scanner_->Identifier(value, word.name);
   version = own_version;
-  if (result == SUBROUTINE) {
-    report_.Fatal("unsupported", token.position, "subroutines are not supported");
-  } else if (result == PRECISION && symbolTable.atGlobalLevel()) {
-    collector_.NotePrecisionStatement(next_token_ - 1);
+  switch (result) {
+    case YYEOF:
+      at_reserved_word_ = true;
+      return YYUNDEF;
+    case IDENTIFIER:
+      last_plain_names_[0] = std::exchange(last_plain_names_[1], next_token_);
+      break;
+    case PRECISION:
+      if (symbolTable.atGlobalLevel()) collector_.NotePrecisionStatement(next_token_ - 1);
+      break;
+    case SUBROUTINE:
+      report_.Fatal("unsupported", token.position, "subroutines are not supported");
+      break;
+    case VARYING:
+      if (source_.Spelling(next_token_) == "out" && IsBackported("integer operations"))
+        return Lex(value);
+      // Between the vertex and the fragment stage, drivers take it for an output.
+      if (language != EShLangVertex && language != EShLangFragment && !isEsProfile()) return OUT;
+      break;
+    default:
+      break;
   }
   return result;
 }
@@ -102,7 +126,7 @@ int Parser::LexNumber(YYSTYPE& value, const Token& token) {
   return kNumberTokens[static_cast<size_t>(number.type)];
 }
 
-int Parser::Lex(YYSTYPE& value) {
+void Parser::ApplyDirectives() {
   const std::vector<Directive>& directives = source_.directives;
   while (next_directive_ < directives.size() &&
          directives[next_directive_].next_token <= next_token_) {
@@ -110,6 +134,33 @@ int Parser::Lex(YYSTYPE& value) {
     directive_->is_extension ? ApplyExtension(*directive_) : ApplyPragma(*directive_);
     directive_ = nullptr;
   }
+}
+
+// Returns whether a ';' is to be put here.
+bool Parser::ApplyRepair() {
+  report_.set_muted(next_token_ <= recovery_.reported_until);
+  while (next_repair_ < recovery_.repairs.size() &&
+         recovery_.repairs[next_repair_].begin == next_token_) {
+    const Recovery::Repair repair = recovery_.repairs[next_repair_++];
+    if (repair.begin == repair.end) return true;
+    for (; next_token_ < repair.end; ++next_token_) {
+      // It may have been declared here.
+      const bool is_name = source_.tokens[next_token_].kind == TokenKind::kIdentifier;
+      if (is_name && next_token_ > repair.begin &&
+          source_.tokens[next_token_ - 1].kind == TokenKind::kIdentifier)
+        Distrust(next_token_);
+    }
+    report_.set_muted(next_token_ <= recovery_.reported_until);
+  }
+  return false;
+}
+
+int Parser::Lex(YYSTYPE& value) {
+  if (!recovery_.repairs.empty() && ApplyRepair()) {
+    value.lex.loc = {};
+    return scanner_->Punctuation(SEMICOLON);
+  }
+  ApplyDirectives();
   if (next_token_ == source_.tokens.size() || report_.stopped()) return YYEOF;
 
   const Token& token = source_.tokens[next_token_];

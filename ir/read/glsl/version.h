@@ -17,6 +17,10 @@ struct Language {
 
 std::string Name(Version version);  // "GLSL 4.50", "GLSL ES 3.00"
 
+inline Dialect OtherDialect(Dialect dialect) {
+  return dialect == Dialect::kVulkan ? Dialect::kOpenGl : Dialect::kVulkan;
+}
+
 // Reports a version that does not exist, or that lacks the dialect or the stage.
 void CheckLanguage(const Language& language, Position position, Report& report);
 
