@@ -79,10 +79,18 @@ class SourceCompiler {
     const auto units = context_.runner.Time("read SPIR-V", [&] {
       return ir::ReadSpirvUnits(file.name, file.text, options_.environment, context_.diagnostics);
     });
+    bool taken = false;
     for (const std::shared_ptr<const ir::Unit>& unit : units) {
+      if (file.stage && unit->module.entry && unit->stage() != ToIr(*file.stage)) continue;
       context_.runner.Inspect(file.name, unit->module);
+      context_.compilations.push_back(std::make_shared<Compilation>(Compilation{unit}));
       (unit->module.entry ? units_ : spirv_libraries_).push_back(unit);
+      taken = true;
     }
+    if (taken || units.empty()) return;
+    context_.diagnostics.Error(
+        "input", {},
+        fmt::format("'{}' has no {} entry point", file.name, ir::Name(ToIr(*file.stage))));
   }
 
   void Accept(const Attempt& attempt) {
@@ -111,20 +119,22 @@ class SourceCompiler {
     return Compile(attempt.source, other).compilation->unit != nullptr;
   }
 
+  ir::Version VersionOf(ir::Stage stage) const {
+    constexpr ir::Version kSpirvVersion = {450, ir::Profile::kCore};
+    ir::Version highest;
+    for (const std::shared_ptr<const ir::Unit>& unit : units_) {
+      const ir::Version version = unit->declarations.version;
+      if (unit->stage() == stage && version.number > highest.number) highest = version;
+    }
+    return highest.number != 0 ? highest : kSpirvVersion;
+  }
+
   // A library may be written for another stage, and use `discard`, say. Its errors in this stage
   // count only if the stage lacks a function without it, or if it compiles in no stage.
   void AddLibraries(ir::Stage stage) {
     if (!linker::HasUnresolvedCall(units_, stage)) return;
     ir::CompileOptions options = options_;
-    for (const std::shared_ptr<const ir::Unit>& unit : units_) {
-      const ir::Version version = unit->declarations.version;
-      if (unit->stage() != stage) continue;
-      if (version.number > options.default_version.value_or(ir::Version{}).number) {
-        options.default_version = version;
-      }
-    }
-    if (!options.default_version)
-      options.default_version = {450, ir::Profile::kCore};  // All SPIR-V.
+    options.default_version = VersionOf(stage);
     for (const std::shared_ptr<const ir::Unit>& library : spirv_libraries_) {
       units_.push_back(ir::CopyLibraryIntoStage(*library, stage));
     }

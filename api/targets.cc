@@ -196,6 +196,14 @@ class TargetBuilder {
     if (context_.Failed()) return;
     codegen::ReflectOptions options;
     for (const codegen::TargetOutput& output : emitted_) options.targets.push_back(&output);
+    for (const std::shared_ptr<const ir::Unit>& unit : lowered.program.units) {
+      for (const ir::Limit limit : unit->declarations.limits_read) {
+        options.limits_read[std::string(ir::Name(limit))] = context_.limits[limit];
+      }
+      for (const std::string& extension : unit->declarations.extension_macros_read) {
+        options.limits_read[extension] = context_.limits.Supports(extension) ? 1 : 0;
+      }
+    }
     if (binary_) {
       options.machine_statistics = binary_->stages;
       options.machine_code = binary_->elf;
