@@ -15,7 +15,7 @@ cc_binary(
         exclude = ["*_test.cc"],
     ),
     # Loading libstdc++ would take longer than linking a small program. Sanitizers need the loader.
-    linkopts = ["-Wl,--unresolved-symbols=ignore-all"] + select({
+    linkopts = select({
         ":sanitized": [],
         "//conditions:default": [
             "-static",
