@@ -5,7 +5,7 @@
 
 #include "ir/interface.h"
 
-namespace glsl_link::linker {
+namespace glsl_link::linker::varyings {
 
 using namespace ir;
 
@@ -143,4 +143,4 @@ std::string SwizzleText(const Module& module, Type type, LaneMask lanes) {
   return text;
 }
 
-}  // namespace glsl_link::linker
+}  // namespace glsl_link::linker::varyings

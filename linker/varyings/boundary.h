@@ -8,7 +8,7 @@
 #include "ir/module.h"
 #include "ir/opt/lanes.h"
 
-namespace glsl_link::linker {
+namespace glsl_link::linker::varyings {
 
 // An output, an input, or the two that meet at one location.
 struct Varying {
@@ -62,4 +62,4 @@ VaryingClass ClassOf(const Boundary& boundary, const Varying& varying);
 // ".xz", or nothing for all the lanes of `type`.
 std::string SwizzleText(const ir::Module& module, ir::Type type, ir::LaneMask lanes);
 
-}  // namespace glsl_link::linker
+}  // namespace glsl_link::linker::varyings

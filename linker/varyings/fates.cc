@@ -8,7 +8,7 @@
 #include "ir/opt/liveness.h"
 #include "linker/varyings/slots.h"
 
-namespace glsl_link::linker {
+namespace glsl_link::linker::varyings {
 
 using namespace ir;
 
@@ -73,4 +73,4 @@ std::vector<VaryingFate> DescribeFates(const Boundary& boundary) {
   return fates;
 }
 
-}  // namespace glsl_link::linker
+}  // namespace glsl_link::linker::varyings

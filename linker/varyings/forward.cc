@@ -9,7 +9,7 @@
 #include "linker/varyings/written_lanes.h"
 #include "lowering/move_lanes.h"
 
-namespace glsl_link::linker {
+namespace glsl_link::linker::varyings {
 
 using namespace ir;
 
@@ -99,4 +99,4 @@ bool ForwardKnownOutputs(Boundary& boundary, UniformMover::Reach reach) {
   return !boundary.varyings.empty() && Forwarder(boundary, reach).Run();
 }
 
-}  // namespace glsl_link::linker
+}  // namespace glsl_link::linker::varyings

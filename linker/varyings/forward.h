@@ -3,7 +3,7 @@
 #include "linker/varyings/boundary.h"
 #include "linker/varyings/uniform_values.h"
 
-namespace glsl_link::linker {
+namespace glsl_link::linker::varyings {
 
 // Needs: split varyings, and a simplified producer. Makes the later stage stop reading each lane
 // that is a constant, a cheap expression of uniforms or never written, which counts as zero, or
@@ -11,4 +11,4 @@ namespace glsl_link::linker {
 // changed.
 bool ForwardKnownOutputs(Boundary& boundary, UniformMover::Reach reach);
 
-}  // namespace glsl_link::linker
+}  // namespace glsl_link::linker::varyings

@@ -12,6 +12,7 @@
 namespace glsl_link::linker {
 
 using namespace ir;
+using namespace varyings;
 
 namespace {
 

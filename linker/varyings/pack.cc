@@ -14,7 +14,7 @@
 #include "linker/varyings/pins.h"
 #include "lowering/move_lanes.h"
 
-namespace glsl_link::linker {
+namespace glsl_link::linker::varyings {
 
 using namespace ir;
 
@@ -275,4 +275,4 @@ Packing PackVaryings(Boundary& boundary, bool may_flatten) {
   return Packer(boundary).Run(may_flatten);
 }
 
-}  // namespace glsl_link::linker
+}  // namespace glsl_link::linker::varyings

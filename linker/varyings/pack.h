@@ -3,7 +3,7 @@
 #include "linker/varyings/boundary.h"
 #include "linker/varyings/slots.h"
 
-namespace glsl_link::linker {
+namespace glsl_link::linker::varyings {
 
 struct Packing {
   bool has_moved_lanes = false;  // Both stages then want simplifying.
@@ -15,4 +15,4 @@ struct Packing {
 // `may_flatten`, a uniform varying becomes flat unless that takes another slot.
 Packing PackVaryings(Boundary& boundary, bool may_flatten);
 
-}  // namespace glsl_link::linker
+}  // namespace glsl_link::linker::varyings

@@ -5,7 +5,7 @@
 #include "ir/declarations.h"
 #include "ir/walk.h"
 
-namespace glsl_link::linker {
+namespace glsl_link::linker::varyings {
 
 using namespace ir;
 
@@ -102,4 +102,4 @@ void ReleaseSampleRate(Module& fragment, Value read) {
   if (has_other) std::erase(fragment[fragment.entry].region.body, read);
 }
 
-}  // namespace glsl_link::linker
+}  // namespace glsl_link::linker::varyings

@@ -7,7 +7,7 @@
 
 #include "linker/varyings/boundary.h"
 
-namespace glsl_link::linker {
+namespace glsl_link::linker::varyings {
 
 // Pins the inputs or the outputs that meet a stage of another program.
 void PinOuterInterface(ir::Module& module, ir::StorageClass storage);
@@ -26,4 +26,4 @@ ir::Value HoldSampleRate(ir::Module& fragment);
 // Takes that read away again if another has survived.
 void ReleaseSampleRate(ir::Module& fragment, ir::Value read);
 
-}  // namespace glsl_link::linker
+}  // namespace glsl_link::linker::varyings

@@ -4,7 +4,7 @@
 
 #include "ir/opt/dead_code.h"
 
-namespace glsl_link::linker {
+namespace glsl_link::linker::varyings {
 
 using namespace ir;
 
@@ -28,4 +28,4 @@ void PruneDeadVaryings(std::span<Boundary> boundaries) {
   }
 }
 
-}  // namespace glsl_link::linker
+}  // namespace glsl_link::linker::varyings

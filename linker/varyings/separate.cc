@@ -10,7 +10,7 @@
 #include "lowering/move_lanes.h"
 #include "lowering/split_variables.h"
 
-namespace glsl_link::linker {
+namespace glsl_link::linker::varyings {
 
 using namespace ir;
 using lowering::Access;
@@ -115,4 +115,4 @@ bool SplitVaryings(Boundary& boundary, const std::vector<std::string>& keep) {
   return true;
 }
 
-}  // namespace glsl_link::linker
+}  // namespace glsl_link::linker::varyings

@@ -6,7 +6,7 @@
 
 #include "linker/varyings/boundary.h"
 
-namespace glsl_link::linker {
+namespace glsl_link::linker::varyings {
 
 // Flattens the blocks, and turns into zero each input that no output feeds.
 void FlattenBoundary(Boundary& boundary);
@@ -15,4 +15,4 @@ void FlattenBoundary(Boundary& boundary);
 // constants index it, and fills `varyings` with the pieces. Returns whether it split one.
 bool SplitVaryings(Boundary& boundary, const std::vector<std::string>& keep);
 
-}  // namespace glsl_link::linker
+}  // namespace glsl_link::linker::varyings

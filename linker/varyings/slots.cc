@@ -10,7 +10,7 @@
 #include "ir/interface.h"
 #include "linker/varyings/boundary.h"
 
-namespace glsl_link::linker {
+namespace glsl_link::linker::varyings {
 
 using namespace ir;
 
@@ -129,4 +129,4 @@ void CheckSlotLimit(const Module& module, StorageClass storage, uint32_t limit,
   }
 }
 
-}  // namespace glsl_link::linker
+}  // namespace glsl_link::linker::varyings

@@ -8,7 +8,7 @@
 #include "ir/diagnostics.h"
 #include "ir/program.h"
 
-namespace glsl_link::linker {
+namespace glsl_link::linker::varyings {
 
 // For a vector that holds others: what each of its lanes is.
 using LaneNames = ir::ValueMap<std::array<std::string, 4>>;
@@ -26,4 +26,4 @@ void CheckSlotLimit(const ir::Module& module, ir::StorageClass storage, uint32_t
 // Where the source declares a variable.
 ir::Position DeclaredAt(const ir::Module& module, ir::Value variable);
 
-}  // namespace glsl_link::linker
+}  // namespace glsl_link::linker::varyings

@@ -9,7 +9,7 @@
 #include "ir/opt/memory.h"
 #include "ir/walk.h"
 
-namespace glsl_link::linker {
+namespace glsl_link::linker::varyings {
 
 using namespace ir;
 
@@ -183,4 +183,4 @@ Value UniformMover::Move(Lane lane, Builder& builder) {
   return builder.Swizzle(Copy(lane.value, builder), {lane.index});
 }
 
-}  // namespace glsl_link::linker
+}  // namespace glsl_link::linker::varyings

@@ -8,7 +8,7 @@
 #include "ir/importer.h"
 #include "ir/opt/lanes.h"
 
-namespace glsl_link::linker {
+namespace glsl_link::linker::varyings {
 
 // Whether a value is the same at all the vertices of a primitive.
 class Uniformity {
@@ -57,4 +57,4 @@ class UniformMover {
   uint32_t new_vectors_ = 0;
 };
 
-}  // namespace glsl_link::linker
+}  // namespace glsl_link::linker::varyings

@@ -4,7 +4,7 @@
 
 #include "ir/walk.h"
 
-namespace glsl_link::linker {
+namespace glsl_link::linker::varyings {
 
 using namespace ir;
 
@@ -44,4 +44,4 @@ bool OwnsOutputs(Stage stage) {
   return stage == Stage::kVertex || stage == Stage::kTessEvaluation || stage == Stage::kGeometry;
 }
 
-}  // namespace glsl_link::linker
+}  // namespace glsl_link::linker::varyings

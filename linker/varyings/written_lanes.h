@@ -8,7 +8,7 @@
 #include "ir/module.h"
 #include "ir/opt/lanes.h"
 
-namespace glsl_link::linker {
+namespace glsl_link::linker::varyings {
 
 struct LaneWrite {
   uint32_t vertex = 0;  // How many vertices the code emits before this, reading from the top.
@@ -30,4 +30,4 @@ std::optional<ir::Lane> OnlySource(const std::vector<LaneWrite>& writes);
 // vertex, so two lanes with equal writes are equal.
 bool OwnsOutputs(ir::Stage stage);
 
-}  // namespace glsl_link::linker
+}  // namespace glsl_link::linker::varyings
