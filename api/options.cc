@@ -135,13 +135,24 @@ constexpr auto kOptionNames = [] {
 
 std::span<const OptionName> OptionNames() { return kOptionNames; }
 
+std::string FlagOf(std::string_view name) {
+  const bool one_dash = name.size() == 1 || name.starts_with('M') || name.starts_with('W');
+  return fmt::format("{}{}", one_dash ? "-" : "--", name);
+}
+
+std::string BadValueMessage(const OptionName& option, std::string_view value) {
+  std::string_view wanted = option.value;
+  if (wanted.empty()) wanted = "true or false";
+  if (wanted == "N" || wanted == "MIB") wanted = "a positive number";
+  return fmt::format("option '{}' takes {}, not '{}'", FlagOf(option.name), wanted, value);
+}
+
 std::optional<std::string> SetOption(Options& options, std::string_view name,
                                      std::string_view value) {
   const auto* option = std::ranges::find(kOptionSetters, name, &OptionName::name);
-  if (option == std::end(kOptionSetters)) return fmt::format("unknown option '{}'", name);
+  if (option == std::end(kOptionSetters)) return fmt::format("unknown option '{}'", FlagOf(name));
   if (option->set(options, value)) return std::nullopt;
-  return fmt::format("option '{}' takes {}, not '{}'", name,
-                     option->value.empty() ? "true or false" : option->value, value);
+  return BadValueMessage(*option, value);
 }
 
 }  // namespace glsl_link

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
 
 namespace glsl_link {
@@ -14,5 +15,10 @@ struct OptionName {
 
 // All that SetOption takes.
 std::span<const OptionName> OptionNames();
+
+// With one dash, as in glslc, or with two: "-O", "-MF", "--target".
+std::string FlagOf(std::string_view name);
+
+std::string BadValueMessage(const OptionName& option, std::string_view value);
 
 }  // namespace glsl_link

@@ -17,10 +17,7 @@ constexpr char kShortOptions[] = "-:o:j:hgSwD:U:I:O::M:W:";
 constexpr int kFileArgument = 1;
 constexpr int kLongOption = 256;
 
-// Whether it is written with one dash, as in glslc.
-bool HasOneDash(std::string_view name) {
-  return name.size() == 1 || name.starts_with('M') || name.starts_with('W');
-}
+bool HasOneDash(std::string_view name) { return !FlagOf(name).starts_with("--"); }
 
 // Each of the command's own options returns whether it takes the value.
 struct CommandOption : OptionName {
@@ -97,7 +94,7 @@ void Apply(std::string_view name, std::string_view value, Arguments& arguments) 
   if (own == std::end(kCommandOptions)) {
     if (const auto fault = SetOption(arguments.options, name, value)) throw UsageError(*fault);
   } else if (!own->set(arguments, value)) {
-    throw UsageError(fmt::format("option '{}' takes {}, not '{}'", name, own->value, value));
+    throw UsageError(BadValueMessage(*own, value));
   }
 }
 
@@ -151,8 +148,7 @@ std::string HelpLine(const OptionName& option) {
   constexpr size_t kColumn = 22;
   const bool one_dash = HasOneDash(option.name);
   const char* joint = option.value.empty() || option.name == "O" ? "" : one_dash ? " " : "=";
-  std::string usage =
-      fmt::format("{}{}{}{}", one_dash ? "-" : "--", option.name, joint, option.value);
+  std::string usage = fmt::format("{}{}{}", FlagOf(option.name), joint, option.value);
   if (usage.size() > kColumn) usage += '\n' + std::string(kColumn + 2, ' ');
   return fmt::format("  {:{}}  {}\n", usage, kColumn, option.help);
 }

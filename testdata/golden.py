@@ -16,7 +16,16 @@ from pathlib import Path
 TESTDATA = Path(__file__).parent
 FILE_HEADER = re.compile(r"^-- (\S.*) --\n", re.MULTILINE)
 COMMAND = re.compile(r"^\$ (.*)\n", re.MULTILINE)
-SHELL_PREAMBLE = 'set -o pipefail; glsl-link() { "$GLSL_LINK" --validate-ir "$@"; }; '
+# A pipe may hide a crash from the command's status, so the shell leaves a mark.
+SHELL_PREAMBLE = """set -o pipefail
+glsl-link() {
+  "$GLSL_LINK" --validate-ir "$@"
+  local status=$?
+  ((status <= 4)) || touch "$crash_mark"
+  return $status
+}
+crash_mark=$PWD/.crashed
+"""
 VERDICT_STATUSES = {"link: ok": {0}, "link: error": {2, 3}}
 
 
@@ -95,7 +104,7 @@ def check(path: Path, update: bool) -> list[str]:
                 output += "\n"
             statuses.append(status)
             outputs.append(output + (f"[exit {status}]\n" if status else ""))
-            if not 0 <= status < 126 or "[internal]" in output:
+            if not 0 <= status < 126 or "[internal]" in output or (folder / ".crashed").exists():
                 faults.append(f"`{command}` broke down:\n{outputs[-1]}")
             faults += validate_new_modules(command, folder, seen)
 
