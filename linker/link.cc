@@ -127,6 +127,8 @@ Layout DeclaredLayout(Units units, const LinkOptions& options) {
   ProgramScope scope = BuildScope(units, options, options.dialect);
   Diagnostics diagnostics;
   CheckRules(scope, diagnostics);
+  // What contradicts a layout file must not be added to it.
+  if (!diagnostics.HasErrors() && options.layout != nullptr) AssignNumbers(scope, diagnostics);
   if (!diagnostics.HasErrors()) EnterClaims(CollectClaims(scope, true), layout);
   return layout;
 }
