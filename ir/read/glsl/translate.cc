@@ -118,8 +118,10 @@ void RemoveUndeclaredModes(Module& module, const Declarations& declarations) {
     if (mode.kind == ExecutionMode::LocalSize || mode.kind == ExecutionMode::LocalSizeId)
       return !declares("local_size");
     if (mode.kind == ExecutionMode::OriginLowerLeft) return true;
-    return mode.literals.size() == 1 &&
-           mode.literals[0] == static_cast<uint32_t>(glslang::TQualifier::layoutNotSet);
+    const bool is_count = mode.kind == ExecutionMode::Invocations ||
+                          mode.kind == ExecutionMode::OutputVertices ||
+                          mode.kind == ExecutionMode::OutputPrimitivesNV;
+    return is_count && mode.literals.empty();
   });
 }
 
