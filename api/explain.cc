@@ -38,17 +38,21 @@ std::string FateTable(const std::vector<ir::VaryingFate>& fates) {
   return Align(rows);
 }
 
-// Such as "xyz: normal, w: fog".
+// Such as "normal.xyz uv.x". A component that is free before a used one is "-".
 std::string Holders(const ir::SlotUse& slot) {
   std::string text;
-  for (size_t first = 0, end = 0; first < 4; first = end) {
-    const std::string& holder = slot.components[first];
-    while (end < 4 && slot.components[end] == holder) ++end;
-    if (holder.empty()) continue;
-    text += fmt::format("{}{}: {}", text.empty() ? "" : ", ",
-                        std::string_view("xyzw").substr(first, end - first), holder);
+  std::string_view last_vector;
+  for (const std::string_view holder : slot.components) {
+    const bool is_lane = holder.size() > 2 && holder[holder.size() - 2] == '.';
+    const std::string_view vector = is_lane ? holder.substr(0, holder.size() - 2) : "";
+    if (is_lane && vector == last_vector) {
+      text += holder.back();
+    } else {
+      text += fmt::format("{}{}", text.empty() ? "" : " ", holder.empty() ? "-" : holder);
+    }
+    last_vector = vector;
   }
-  return text;
+  return text.erase(text.find_last_not_of(" -") + 1);
 }
 
 std::string SlotTable(const ir::InterfaceReport& report) {

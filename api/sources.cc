@@ -63,8 +63,7 @@ class SourceCompiler {
 
  private:
   struct Attempt {
-    ir::GlslSource source;
-    std::optional<ir::Version> default_version;
+    std::string_view name;
     const Compilation* compilation;
     size_t library = 0;
   };
@@ -72,7 +71,7 @@ class SourceCompiler {
   Attempt Compile(const ir::GlslSource& source, const ir::CompileOptions& options) {
     context_.compilations.push_back(context_.runner.Time(
         "compile", [&] { return context_.unit_cache.Compile(source, options, context_.files); }));
-    return {source, options.default_version, context_.compilations.back().get()};
+    return {source.name, context_.compilations.back().get()};
   }
 
   void ReadSpirv(const Source& file) {
@@ -95,28 +94,12 @@ class SourceCompiler {
 
   void Accept(const Attempt& attempt) {
     const Compilation& compilation = *attempt.compilation;
-    bool needs_hint =
-        !compilation.unit && !context_.options().dialect && OtherDialectTakes(attempt);
     for (const ir::Diagnostic& diagnostic : compilation.diagnostics.all()) {
-      ir::Diagnostic& added = context_.diagnostics.Add(diagnostic);
-      if (added.severity == ir::Severity::kError && std::exchange(needs_hint, false)) {
-        const bool vulkan = sources_.dialect == ir::Dialect::kVulkan;
-        added.AddNote({}, fmt::format("the #version lines suggest the {} dialect; this file "
-                                      "compiles with --dialect={}",
-                                      vulkan ? "Vulkan" : "OpenGL", vulkan ? "opengl" : "vulkan"));
-      }
+      context_.diagnostics.Add(diagnostic);
     }
     if (!compilation.unit) return;
-    context_.runner.Inspect(attempt.source.name, compilation.unit->module);
+    context_.runner.Inspect(attempt.name, compilation.unit->module);
     units_.push_back(compilation.unit);
-  }
-
-  bool OtherDialectTakes(const Attempt& attempt) {
-    ir::CompileOptions other = options_;
-    other.default_version = attempt.default_version;
-    other.dialect =
-        other.dialect == ir::Dialect::kVulkan ? ir::Dialect::kOpenGl : ir::Dialect::kVulkan;
-    return Compile(attempt.source, other).compilation->unit != nullptr;
   }
 
   ir::Version VersionOf(ir::Stage stage) const {
