@@ -1,5 +1,6 @@
 // Keeps the layout table: enters what programs declare, and numbers what they leave open.
 #include <algorithm>
+#include <functional>
 #include <set>
 #include <tuple>
 #include <unordered_map>
@@ -39,10 +40,11 @@ class LayoutIndex {
   }
 
   size_t Enter(const Layout::Entry& wanted) {
-    const std::optional<size_t> same = Find(wanted, [&](const Layout::Entry& entry) {
+    std::optional<size_t> same = Find(wanted, [&](const Layout::Entry& entry) {
       return wanted.written ? entry.number == wanted.number && (entry.written || entry.pinned)
                             : !entry.written;
     });
+    if (!same && !wanted.written) same = Find(wanted, std::mem_fn(&Layout::Entry::pinned));
     if (!same) {
       entries_.push_back(wanted);
       by_name_.emplace(entries_.back().name, entries_.size() - 1);
@@ -62,8 +64,7 @@ class LayoutIndex {
 };
 
 // A name that one program numbers and another leaves open has that number in both. It does not
-// where the number is also another name's, unless a file or the other half of an interface relies
-// on it.
+// where the number is also another name's, unless the other half of an interface relies on it.
 void AdoptWrittenNumbers(Layout& layout) {
   const LayoutIndex index(layout, 0);
   std::map<std::pair<NumberSpace, uint32_t>, int> users;
@@ -74,7 +75,7 @@ void AdoptWrittenNumbers(Layout& layout) {
     if (entry.number) continue;
     const std::optional<size_t> written = index.Find(entry, [&](const Layout::Entry& other) {
       if (!other.written || !other.number) return false;
-      return other.pinned || other.space == Layout::Space::kVarying ||
+      return other.space == Layout::Space::kVarying ||
              (entry.size <= other.size && users[{SpaceOf(other), *other.number}] == 1);
     });
     if (written) entry.number = layout.entries[*written].number;

@@ -127,9 +127,10 @@ Layout DeclaredLayout(Units units, const LinkOptions& options) {
   ProgramScope scope = BuildScope(units, options, options.dialect);
   Diagnostics diagnostics;
   CheckRules(scope, diagnostics);
-  // What contradicts a layout file must not be added to it.
-  if (!diagnostics.HasErrors() && options.layout != nullptr) AssignNumbers(scope, diagnostics);
-  if (!diagnostics.HasErrors()) EnterClaims(CollectClaims(scope, true), layout);
+  if (diagnostics.HasErrors()) return layout;
+  const std::vector<Claim> claims = CollectClaims(scope, true);
+  if (options.layout != nullptr) AssignNumbers(scope, diagnostics);
+  if (!diagnostics.HasErrors()) EnterClaims(claims, layout);
   return layout;
 }
 

@@ -45,7 +45,7 @@ bool HasUnresolvedCall(Units units, ir::Stage stage);
 
 // To give several programs the same numbers: take each one's DeclaredLayout, which needs no other
 // and outlives the units; merge them in a fixed order; number the result; link each with that.
-// A program that does not link declares nothing.
+// A program that breaks a rule, or contradicts the layout in its options, declares nothing.
 ir::Layout DeclaredLayout(Units units, const LinkOptions& options);
 void MergeLayout(const ir::Layout& declared, ir::Layout& layout);
 void NumberLayout(ir::Layout& layout);

@@ -65,8 +65,8 @@ void CheckMovedNames(const std::vector<Claim>& claims, std::span<const size_t> e
   }
 }
 
-// layout-conflict: two names overlap. That is the sources' own business where they wrote both
-// numbers, or where the written one belongs to another program.
+// layout-conflict: two names of the program overlap, and the sources did not write both numbers; or
+// a new name takes what the layout has assigned to another.
 void CheckOverlappingNames(const std::vector<Claim>& claims, std::span<const size_t> entries,
                            const Layout& layout, Diagnostics& diagnostics) {
   std::vector<const Claim*> claim_of(layout.entries.size());
@@ -76,8 +76,10 @@ void CheckOverlappingNames(const std::vector<Claim>& claims, std::span<const siz
     const Layout::Entry& two = layout.entries[other];
     // The elements of an OpenGL array take further bindings only in their own binding space.
     const bool apart = one.number != two.number && (one.preferred || two.preferred);
-    return claim_of[own] != nullptr && one.name != two.name && !apart &&
-           (!two.written || (!one.written && claim_of[other] != nullptr));
+    if (claim_of[own] == nullptr || one.name == two.name || apart) return false;
+    if (claim_of[other] == nullptr) return !one.pinned && !two.written;
+    const bool is_newer = !one.pinned || two.pinned;
+    return is_newer && !(claim_of[own]->entry.written && claim_of[other]->entry.written);
   };
   const auto start = [&](size_t index) {
     const Layout::Entry& entry = layout.entries[index];
