@@ -6,6 +6,8 @@
 #include "ir/builder.h"
 #include "ir/opt/lanes.h"
 #include "ir/walk.h"
+#include "lowering/entry_code.h"
+#include "lowering/redirect.h"
 
 namespace glsl_link::lowering {
 
@@ -13,12 +15,11 @@ using namespace ir;
 
 namespace {
 
-Value AddStandIn(Module& module, Value global, StorageClass storage) {
-  const Value variable =
-      module.AddVariable(storage, module.PointeeOf(global), module.symbol(global).name);
-  module[variable].flags = module[global].flags;
-  module[variable].position = module[global].position;
-  return variable;
+Value AddStandIn(Module& module, Value global) {
+  const Value local =
+      CopyVariable(module, global, StorageClass::Function, module.PointeeOf(global));
+  module.symbol(local) = {module.symbol(global).name};
+  return module[module.entry].locals.emplace_back(local);
 }
 
 void Redirect(Module& module, const ValueMap<Value>& stand_ins) {
@@ -49,9 +50,12 @@ bool IsEmission(Op op) { return op == Op::EmitVertex || op == Op::EmitStreamVert
 // Leaves out those that are never written, or already written as they would be.
 std::vector<Value> FindOutputsToShadow(const Module& module) {
   ValueMap<uint32_t> uses(module.value_count());
+  ValueMap<bool> is_read(module.value_count());
   const Region& region = module[module.entry].region;
   ForEachInstruction(module, region, [&](Value value) {
-    if (!module[value].args.empty()) ++uses[module[value].args[0]];
+    if (module[value].args.empty()) return;
+    ++uses[module[value].args[0]];
+    if (module[value].op == Op::Load) is_read[RootOf(module, module[value].args[0])] = true;
     if (module[value].op == Op::Modf) ++uses[module[value].args[1]];
   });
   for (const Value value : region.body) {
@@ -62,7 +66,13 @@ std::vector<Value> FindOutputsToShadow(const Module& module) {
   for (const Value global : module.globals) {
     if (!IsGlobalOf(module, global, StorageClass::Output) || uses[global] == 0) continue;
     const Type type = module.PointeeOf(global);
-    if (module[module.types.Lane(type)].is_scalar() && !IsStorageOnly(module, type)) {
+    // Writing all of a built-in array, or of an array of colours, would mean more than writing
+    // part.
+    const bool is_varying = module.stage != Stage::kFragment &&
+                            module.symbol(global).decorations.Has(Decoration::Location) &&
+                            !module[module.types.WithoutArrays(type)].is_block();
+    if ((module[module.types.Lane(type)].is_scalar() || (is_varying && is_read[global])) &&
+        !IsStorageOnly(module, type)) {
       outputs.push_back(global);
     }
   }
@@ -76,19 +86,17 @@ void LocalizePrivates(Module& module) {
     return IsGlobalOf(module, global, StorageClass::Private);
   };
   if (std::ranges::none_of(module.globals, is_private)) return;
-  Function& entry = module[module.entry];
   ValueMap<Value> locals(module.value_count());
   std::vector<Value> head;
   for (const Value global : module.globals) {
     if (!is_private(global)) continue;
-    const Value local =
-        entry.locals.emplace_back(AddStandIn(module, global, StorageClass::Function));
+    const Value local = AddStandIn(module, global);
     locals[global] = local;
     if (!module[global].args.empty()) Builder(module, head).Store(local, module[global].args[0]);
   }
   std::erase_if(module.globals, is_private);
   Redirect(module, locals);
-  entry.region.body.insert(entry.region.body.begin(), head.begin(), head.end());
+  PrependToEntry(module, head);
 }
 
 void ShadowOutputs(Module& module) {
@@ -103,13 +111,12 @@ void ShadowOutputs(Module& module) {
   ValueMap<Value> shadows(module.value_count());
   std::vector<Value> head;
   for (const Value output : outputs) {
-    const Value shadow =
-        entry.locals.emplace_back(AddStandIn(module, output, StorageClass::Function));
+    const Value shadow = AddStandIn(module, output);
     shadows[output] = shadow;
     if (!module[output].args.empty()) Builder(module, head).Store(shadow, module[output].args[0]);
   }
   Redirect(module, shadows);
-  entry.region.body.insert(entry.region.body.begin(), head.begin(), head.end());
+  PrependToEntry(module, head);
   RewriteInstructions(module, entry.region, [&](Value value, Builder& builder) {
     const Instruction& instruction = module[value];
     if (is_geometry ? !IsEmission(instruction.op) : instruction.op != Op::Return) return true;
@@ -127,11 +134,7 @@ void ShadowOutputs(Module& module) {
 void ZeroInputs(Module& module, const std::vector<Value>& inputs) {
   if (inputs.empty()) return;
   ValueMap<Value> zeros(module.value_count());
-  for (const Value input : inputs) {
-    const Value zero = AddStandIn(module, input, StorageClass::Private);
-    module.SetArgs(zero, {module.Zero(module.PointeeOf(input))});
-    zeros[input] = zero;
-  }
+  for (const Value input : inputs) zeros[input] = PrivateCopy(module, input);
   for (Value& global : module.globals) {
     if (zeros[global]) global = zeros[global];
   }

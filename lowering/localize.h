@@ -10,9 +10,9 @@ namespace glsl_link::lowering {
 // Needs: no calls. Makes each private variable a local of the entry point.
 void LocalizePrivates(ir::Module& module);
 
-// Needs: what InlineCalls leaves. Gives each scalar or vector output a local, and writes the output
-// once: at the end, or before each emitted vertex. Does nothing in a stage whose invocations share
-// their outputs.
+// Needs: what InlineCalls leaves. Gives a local to each scalar or vector output, and to each
+// varying that is read back, and writes the output once: at the end, or before each emitted vertex.
+// Does nothing in a stage whose invocations share their outputs.
 void ShadowOutputs(ir::Module& module);
 
 // Replaces each of `inputs` with a private variable that holds zero.

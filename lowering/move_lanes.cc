@@ -6,6 +6,7 @@
 
 #include "ir/builder.h"
 #include "ir/walk.h"
+#include "lowering/redirect.h"
 
 namespace glsl_link::lowering {
 
@@ -100,11 +101,7 @@ bool CanMoveLanes(const Module& module, Type type, const Access& access) {
 
 Value AddVariableLike(Module& module, Value model, uint32_t count) {
   const Type type = WithLaneCount(module, module.PointeeOf(model), count);
-  const Value variable = module.AddVariable(module.StorageOf(model), type, "");
-  module.symbol(variable) = module.symbol(model);
-  module[variable].flags = module[model].flags;
-  module[variable].position = module[model].position;
-  return variable;
+  return CopyVariable(module, model, module.StorageOf(model), type);
 }
 
 void MoveLanes(Module& module, const ValueMap<std::optional<LaneHomes>>& homes) {

@@ -61,6 +61,10 @@ bool Feeds(const Module& producer, Value output, const Module& consumer, Value i
 
 }  // namespace
 
+void Varying::AddOrigin(const std::string& words) {
+  if (origin.find(words) == std::string::npos) origin += (origin.empty() ? "" : " and ") + words;
+}
+
 std::optional<uint32_t> LocationOf(const Module& module, Value variable) {
   if (const auto own = module.symbol(variable).decorations.Get(Decoration::Location)) return own;
   const TypeInfo& block = module[module.types.WithoutArrays(module.PointeeOf(variable))];

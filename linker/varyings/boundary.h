@@ -27,6 +27,8 @@ struct Varying {
   std::string origin;         // Of the replaced and the merged lanes, in words.
   std::string place;          // Where it ends up, in words.
   bool is_packed = false;
+
+  void AddOrigin(const std::string& words);
 };
 
 struct Boundary {

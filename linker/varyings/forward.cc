@@ -7,6 +7,7 @@
 
 #include "ir/opt/dead_code.h"
 #include "linker/varyings/written_lanes.h"
+#include "lowering/entry_code.h"
 #include "lowering/move_lanes.h"
 
 namespace glsl_link::linker::varyings {
@@ -42,8 +43,7 @@ class Forwarder {
     }
     if (!has_changed) return false;
     lowering::MoveLanes(consumer_, homes_);
-    std::vector<Value>& body = consumer_[consumer_.entry].region.body;
-    body.insert(body.begin(), head_.begin(), head_.end());
+    lowering::PrependToEntry(consumer_, head_);
     return true;
   }
 
@@ -75,8 +75,7 @@ class Forwarder {
 
   static void Note(Varying& varying, LaneMask& lanes, uint32_t lane, const std::string& origin) {
     lanes |= LaneBit(lane);
-    if (varying.origin.find(origin) != std::string::npos) return;
-    varying.origin += (varying.origin.empty() ? "" : " or ") + origin;
+    varying.AddOrigin(origin);
   }
 
   Boundary& boundary_;

@@ -2,9 +2,11 @@
 
 #include "linker/varyings/fates.h"
 #include "linker/varyings/forward.h"
+#include "linker/varyings/hoist_affine.h"
 #include "linker/varyings/pack.h"
 #include "linker/varyings/pins.h"
 #include "linker/varyings/prune.h"
+#include "linker/varyings/rebuild_affine.h"
 #include "linker/varyings/separate.h"
 #include "linker/varyings/slots.h"
 #include "lowering/optimize_stage.h"
@@ -42,6 +44,8 @@ class ProgramOptimizer {
       lowering::SimplifyStage(stage.module, runner_);
     }
     for (Boundary& boundary : boundaries_) Forward(boundary);
+    if (options_.level >= 2 && options_.support.fragment_highp && !boundaries_.empty())
+      MoveAffineCode(boundaries_.back());
     runner_.Time("prune varyings", [&] { PruneDeadVaryings(boundaries_); });
     Pack();
     ReleaseSampleRate(last(), sample_read);
@@ -81,6 +85,17 @@ class ProgramOptimizer {
     Step("forward varyings", boundary,
          [&] { has_forwarded = ForwardKnownOutputs(boundary, UniformReach(boundary)); });
     if (has_split || has_forwarded) lowering::SimplifyStage(boundary.consumer, runner_);
+  }
+
+  void MoveAffineCode(Boundary& boundary) {
+    for (const auto move : {HoistAffineCode, RebuildAffineVaryings}) {
+      bool has_moved = false;
+      Step("move affine code", boundary,
+           [&] { has_moved = move(boundary, UniformReach(boundary)); });
+      if (!has_moved) continue;
+      lowering::SimplifyStage(boundary.producer, runner_);
+      lowering::SimplifyStage(boundary.consumer, runner_);
+    }
   }
 
   void Pack() {

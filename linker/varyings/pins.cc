@@ -4,6 +4,7 @@
 
 #include "ir/declarations.h"
 #include "ir/walk.h"
+#include "lowering/entry_code.h"
 
 namespace glsl_link::linker::varyings {
 
@@ -87,8 +88,7 @@ Value HoldSampleRate(Module& fragment) {
   fragment.symbol(held).pinned = true;
   constexpr uint32_t kVolatileAccess = 0x1;
   const Value read = fragment.Add(Op::Load, fragment.PointeeOf(held), {held}, {kVolatileAccess});
-  std::vector<Value>& body = fragment[fragment.entry].region.body;
-  body.insert(body.begin(), read);
+  lowering::PrependToEntry(fragment, {read});
   return read;
 }
 
