@@ -1,5 +1,6 @@
 """The golden cases as a corpus."""
 
+import re
 import shlex
 import tempfile
 from collections.abc import Iterator
@@ -13,7 +14,8 @@ OPTIONS_OF_THE_PROGRAM = ("-D", "--dialect=", "--target-env=vulkan", "--xfb=", "
 
 def _program_of(name: str, command: str, folder: Path) -> Program:
     files, options = [], []
-    for word in shlex.split(command.partition("|")[0].partition("&&")[0]):
+    link = re.sub(r" -([DI]) ", r" -\1", re.split(r"\||&&", command)[0])
+    for word in shlex.split(link):
         if word.startswith(OPTIONS_OF_THE_PROGRAM):
             options.append(word)
         elif word.startswith("-I"):

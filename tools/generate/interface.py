@@ -19,6 +19,7 @@ from tools.generate.glsl_types import (
 )
 
 MOST_LOCATIONS = 20
+MOST_GEOMETRY_LOCATIONS = 11  # With the gaps between them, lavapipe has room for 16.
 INTERPOLATIONS = ("",) * 7 + (
     "smooth",
     "flat",
@@ -88,11 +89,15 @@ def _make_varying(dice: Dice, consumer: str) -> Varying:
 
     varying = Varying(dice.name("varying"), dice.type(VARYING_BASES), is_patch=is_patch)
     if dice.chance(0.25):
-        members = dice.some(1, 4, lambda: (dice.name("member"), dice.type(VARYING_BASES, depth=1)))
-        varying.member_qualifiers = [qualifiers(member) for _, member in members]
+        lengths = dice.some(1, 2, lambda: dice.randint(1, 2)) if dice.chance(0.25) else []
+        # Lavapipe loses the qualifiers of stock glslang's arrays of blocks.
+        is_plain = bool(lengths) and consumer == "frag" and dice.chance(0.7)
+        bases = ["float"] if is_plain else VARYING_BASES
+        members = dice.some(1, 4, lambda: (dice.name("member"), dice.type(bases, not is_plain, 1)))
+        varying.member_qualifiers = ["" if is_plain else qualifiers(it) for _, it in members]
         varying.type = Struct(dice.name("Block"), tuple(members), is_block=True)
-        while dice.chance(0.25):
-            varying.type = Array(varying.type, dice.randint(1, 2))
+        for length in lengths:
+            varying.type = Array(varying.type, length)
     else:
         if dice.chance(0.02):
             varying.type = dice.vector(["double"])
@@ -121,11 +126,12 @@ def _assign_locations(dice: Dice, varyings: list[Varying]) -> None:
 
 
 def make_interface(dice: Dice, consumer: str, captured: bool) -> list[Varying]:
+    room = MOST_GEOMETRY_LOCATIONS if consumer == "geom" else MOST_LOCATIONS
     varyings: list[Varying] = []
     for varying in dice.some(
         2, 7 if consumer == "frag" else 5, lambda: _make_varying(dice, consumer)
     ):
-        if sum(location_count(it.type) for it in [*varyings, varying]) <= MOST_LOCATIONS:
+        if sum(location_count(it.type) for it in [*varyings, varying]) <= room:
             varyings.append(varying)
     if dice.chance(0.55):
         _assign_locations(dice, varyings)

@@ -3,7 +3,7 @@ of everything that the last stage has."""
 
 from tools.generate.expressions import Scope
 from tools.generate.glsl_types import LANES, VERTEX, Variable, Vector, block_of
-from tools.generate.statements import NEEDED, Body
+from tools.generate.statements import NEEDED, Body, needed_value
 
 
 class OutputWriter:
@@ -47,7 +47,7 @@ class OutputWriter:
             lambda: computed(vector),
         )
         self._written.append((vector, value))
-        self._body.add(f"{text} = {value};{NEEDED}")
+        self._body.add(f"{text} = {value};{needed_value(vector)}")
 
     def _copy(self, vector: Vector) -> str:
         if self.interpolates and vector.base == "float":

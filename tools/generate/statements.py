@@ -22,6 +22,11 @@ NEEDED = "  // needed"
 DEEPEST_NESTING = 3
 
 
+def needed_value(defined: Type | None) -> str:
+    """Marks a needed line whose value may be replaced by any other of its type."""
+    return f"{NEEDED} {defined}" if isinstance(defined, Vector) else NEEDED
+
+
 @dataclass
 class Function:
     name: str
@@ -238,10 +243,12 @@ def make_function(scope: Scope, callees: list[Function], freedom: Freedom) -> Fu
     body = Body(scope.nested(*given), callees, replace(freedom, result=result))
     for how, variable in function.parameters:
         if how == "out":
-            body.add(f"{variable.text} = {body.scope.value(variable.type, 1)};{NEEDED}")
+            body.add(
+                f"{variable.text} = {body.scope.value(variable.type, 1)};{needed_value(variable.type)}"
+            )
             body.scope.variables.append(variable)
     body.statements(1, 3)
     if result:
-        body.add(f"return {body.scope.value(result)};{NEEDED}")
+        body.add(f"return {body.scope.value(result)};{needed_value(result)}")
     function.body = body.lines
     return function

@@ -33,8 +33,7 @@ class ProgramCheck {
   Verdict Run(Linker& linker) {
     if (auto refusal = LinkEveryLevel(linker)) return {kRefused, "", *refusal};
     try {
-      MakeScenes();
-      RenderReference();
+      ChooseScenes();
     } catch (const std::runtime_error& error) {
       return {kUnrunnable, "", error.what()};
     }
@@ -46,10 +45,7 @@ class ProgramCheck {
         return {kInvalid, reference_, fmt::format("-O{}: {}", level, error.what())};
       }
     }
-    for (size_t index = 0; index < scenes_.size(); ++index) {
-      if (Varies(scenes_[index], expected_[index])) return {kSame, reference_, passed_over_};
-    }
-    return {kBlank, reference_, passed_over_};
+    return {varies_ ? kSame : kBlank, reference_, reference_ == "-O0" ? passed_over_ : ""};
   }
 
  private:
@@ -70,10 +66,16 @@ class ProgramCheck {
     return std::nullopt;
   }
 
-  void MakeScenes() {
+  // Only the reference has a say in this.
+  void ChooseScenes() {
     scenes_.assign(options_.scene_count, MakeScene(reflection_, options_.scene));
-    for (uint32_t index = 1; index < scenes_.size(); ++index) {
-      Seed(scenes_[index], options_.scene.seed + index);
+    uint32_t seed = options_.scene.seed;
+    for (uint32_t attempt = 0; attempt < options_.attempts && !varies_; ++attempt) {
+      for (Scene& scene : scenes_) Seed(scene, seed++);
+      RenderReference();
+      for (size_t index = 0; index < scenes_.size(); ++index) {
+        varies_ = varies_ || Varies(scenes_[index], expected_[index]);
+      }
     }
   }
 
@@ -98,7 +100,9 @@ class ProgramCheck {
     const auto with_opengl = [&] { return RenderWithOpenGl(request_, scenes_); };
     const auto with_level_0 = [&] { return lavapipe_.Render(levels_[0], scenes_); };
     if (TryReference("glslang", with_glslang)) return;
-    if (scenes_[0].is_opengl && TryReference("OpenGL", with_opengl)) return;
+    // The two APIs wind a patch's triangles in opposite ways.
+    const bool suits_opengl = scenes_[0].is_opengl || scenes_[0].topology != Topology::kPatches;
+    if (suits_opengl && TryReference("OpenGL", with_opengl)) return;
     if (!TryReference("-O0", with_level_0)) throw std::runtime_error(passed_over_);
   }
 
@@ -120,6 +124,7 @@ class ProgramCheck {
   std::string reflection_;
   std::vector<Scene> scenes_;
   std::vector<Frame> expected_;
+  bool varies_ = false;
   std::string reference_;
   std::string passed_over_;  // Why the last reference that was tried could not serve.
 };

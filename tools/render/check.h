@@ -14,7 +14,8 @@ namespace glsl_link::render {
 
 struct CheckOptions {
   uint32_t scene_count = 4;
-  SceneOptions scene;  // Each further scene takes the next seed.
+  uint32_t attempts = 1;  // At finding scenes in which the picture varies.
+  SceneOptions scene;     // Each further scene takes the next seed.
   Tolerance tolerance;
   std::function<void(const std::string& step)> announce = [](const std::string&) {};
   // Sees what each level has emitted, and may plant a fault in it.
@@ -22,7 +23,7 @@ struct CheckOptions {
 };
 
 // Compares -O0, -O1 and -O2 with the first reference that can run the program: stock glslang's
-// stages on lavapipe; for OpenGL sources, Mesa's OpenGL; else -O0 itself.
+// stages on lavapipe; Mesa's OpenGL; else -O0 itself.
 Verdict CheckProgram(Request request, Linker& linker, Lavapipe& lavapipe,
                      const CheckOptions& options = {});
 

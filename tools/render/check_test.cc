@@ -127,10 +127,11 @@ TEST_CASE("The validation layers catch stages that do not fit") {
 }
 
 TEST_CASE("A picture that does not vary does not count") {
+  const std::string vertex = "#version 450\nin vec4 at; void main() { gl_Position = at; }";
   const std::string one_color = "#version 450\nout vec4 c; void main() { c = vec4(0.5); }";
-  CHECK(Check(kVertexStage, one_color).outcome == Verdict::Outcome::kBlank);
+  CHECK(Check(vertex, one_color).outcome == Verdict::Outcome::kBlank);
   const std::string discarded = "#version 450\nout vec4 c; void main() { discard; }";
-  CHECK(Check(kVertexStage, discarded).outcome == Verdict::Outcome::kBlank);
+  CHECK(Check(vertex, discarded).outcome == Verdict::Outcome::kBlank);
 }
 
 TEST_CASE("Mesa's OpenGL is the reference for legacy sources") {

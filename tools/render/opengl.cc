@@ -255,11 +255,14 @@ std::vector<Frame> RenderWithOpenGl(const Request& request, std::span<const Scen
   }
   OpenContext();
   FollowVulkanConventions();
-  const GLuint program = LinkOpenGlProgram(request, scenes[0]);
-  glUseProgram(program);
-  glDeleteProgram(program);  // It goes when the next one takes its place.
+  const struct Program {
+    ~Program() { glDeleteProgram(name); }
+    GLuint name = glCreateProgram();
+  } program;
+  LinkOpenGlProgram(program.name, request, scenes[0]);
+  glUseProgram(program.name);
   std::vector<Frame> frames;
-  for (const Scene& scene : scenes) frames.push_back(OpenGlDraw(program, scene).Run());
+  for (const Scene& scene : scenes) frames.push_back(OpenGlDraw(program.name, scene).Run());
   return frames;
 }
 

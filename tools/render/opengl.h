@@ -1,4 +1,5 @@
-// The reference for OpenGL sources: Mesa compiles, links and draws them itself, through EGL.
+// The reference for what glslang cannot compile: Mesa compiles, links and draws them itself,
+// through EGL.
 #pragma once
 
 #include <span>

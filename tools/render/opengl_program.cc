@@ -14,6 +14,8 @@
 namespace glsl_link::render {
 namespace {
 
+constexpr size_t kLogSize = 512;
+
 struct FixedFunctionInput {
   const char* name;
   const char* declaration;
@@ -61,6 +63,7 @@ bool SceneHas(const Scene& scene, std::string_view name) {
 
 std::string Prelude(const Request& request, const Scene& scene, Stage stage) {
   std::string prelude = "#define ftransform() (gl_ModelViewProjectionMatrix * gl_Vertex)\n";
+  if (!scene.is_opengl) prelude += "#define gl_VertexIndex gl_VertexID\n";
   for (const auto& [name, value] : request.options.defines) {
     if (value) prelude += fmt::format("#define {} {}\n", name, *value);
   }
@@ -87,7 +90,12 @@ void AttachShader(GLuint program, const Source& source, const Request& request,
   glShaderSource(shader, 1, &pointer, nullptr);
   glCompileShader(shader);
   glAttachShader(program, shader);
+  GLint compiled = 0;
+  glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+  char log[kLogSize];
+  glGetShaderInfoLog(shader, sizeof log, nullptr, log);
   glDeleteShader(shader);
+  if (!compiled) throw std::runtime_error(source.name + ": " + log);
 }
 
 bool MakeContextCurrent() {
@@ -112,8 +120,7 @@ std::string NameInProgram(const std::string& name) {
   return name.starts_with("gl_") ? "fixed" + name.substr(2) : name;
 }
 
-uint32_t LinkOpenGlProgram(const Request& request, const Scene& scene) {
-  const GLuint program = glCreateProgram();
+void LinkOpenGlProgram(uint32_t program, const Request& request, const Scene& scene) {
   for (const Source& source : request.sources) AttachShader(program, source, request, scene);
   for (const Attribute& attribute : scene.attributes) {
     if (attribute.part > 0) continue;
@@ -127,10 +134,9 @@ uint32_t LinkOpenGlProgram(const Request& request, const Scene& scene) {
   glLinkProgram(program);
   GLint linked = 0;
   glGetProgramiv(program, GL_LINK_STATUS, &linked);
-  if (linked) return program;
-  char log[512];
+  if (linked) return;
+  char log[kLogSize];
   glGetProgramInfoLog(program, sizeof log, nullptr, log);
-  glDeleteProgram(program);
   throw std::runtime_error(log);
 }
 

@@ -15,7 +15,7 @@ void OpenContext();
 // What the linked program calls a source's attribute or uniform.
 std::string NameInProgram(const std::string& name);
 
-// The program's name. Its attributes and outputs have the scene's locations.
-uint32_t LinkOpenGlProgram(const Request& request, const Scene& scene);
+// Gives attributes and outputs the scene's locations. Throws std::runtime_error if Mesa refuses.
+void LinkOpenGlProgram(uint32_t program, const Request& request, const Scene& scene);
 
 }  // namespace glsl_link::render

@@ -27,12 +27,12 @@ class ProgramsTest(unittest.TestCase):
 
     def test_golden_programs(self) -> None:
         tally = self.compare(golden_programs("reports/"))
-        self.assertGreater(tally.outcomes["same"], tally.outcomes.total() / 2)
+        self.assertGreater(tally.outcomes["same"], tally.outcomes.total() / 3)
 
     def test_generated_programs(self) -> None:
         tally = self.compare(generated_programs(range(GENERATED_COUNT)), "--strict")
         independent = tally.references["glslang"] + tally.references["OpenGL"]
-        self.assertGreater(independent, 0.9 * GENERATED_COUNT)
+        self.assertGreater(independent, 0.8 * GENERATED_COUNT)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,8 @@ from tools.generate.stages import NAME
 from tools.generate.statements import NEEDED
 from tools.render.verdicts import Verdict, judge
 
+REPLACEABLE = re.compile(rf"( *return |.*? = ).*;{NEEDED} (\w+)")
+
 Line = tuple[str, str]  # A file's name, and one of its lines.
 
 
@@ -28,18 +30,28 @@ def _without_statements(lines: list[Line], starts: list[int]) -> list[Line]:
     return [line for index, line in enumerate(lines) if index not in gone]
 
 
+def _defines_another(line: str, name: str) -> bool:
+    reads_it = "gl_Position" in line or not re.search(rf"\b{name}\b", line.partition(" = ")[0])
+    return NEEDED in line and (reads_it or line.lstrip().startswith("return"))
+
+
 def _statement_cuts(lines: list[Line], start: int) -> Iterator[list[Line]]:
-    """What is left without a statement, or without all that mention the name that it declares."""
-    text = lines[start][1]
+    """What is left without a statement, with a constant for its value, or without all that
+    mention the name that it declares."""
+    file, text = lines[start]
     if text.lstrip().startswith(("}", "#", "void main")):
         return
-    statement = lines[start : _end_of_statement(lines, start)]
-    if not text.startswith(" ") or not any(line.endswith(NEEDED) for _, line in statement):
+    is_global = not text.startswith(" ")
+    if is_global or not any(
+        NEEDED in it for _, it in lines[start : _end_of_statement(lines, start)]
+    ):
         yield _without_statements(lines, [start])
-    for name in NAME.findall(text.partition(" = ")[0] if text.startswith(" ") else text)[-1:]:
-        mention = re.compile(rf"\b{name}\b")
-        starts = [index for index, (_, line) in enumerate(lines) if mention.search(line)]
-        if starts[0] == start and len(starts) > 1:
+    if replaceable := REPLACEABLE.fullmatch(text):
+        constant = (file, replaceable.expand(rf"\1\2(1);{NEEDED}"))
+        yield [*lines[:start], constant, *lines[start + 1 :]]
+    for name in NAME.findall(text if is_global else text.partition(" = ")[0]):
+        starts = [at for at, (_, line) in enumerate(lines) if re.search(rf"\b{name}\b", line)]
+        if starts[0] == start and not any(_defines_another(lines[at][1], name) for at in starts):
             yield _without_statements(lines, starts)
 
 

@@ -153,10 +153,8 @@ struct SceneOptions {
 Scene MakeScene(std::string_view reflection, const SceneOptions& options = {});
 
 // Gives the scene the contents that follow from `seed` and each thing's name. Matrices are near the
-// identity and integers are small, so that most programs draw something. The range of floats
-// changes with the seed, and is never past kLargestSceneValue.
+// identity, so that most programs draw something. Other ranges change with the seed: for seeds 0 to
+// 3, integers are at most 3 and floats at most 2; the next four are wilder, and so on in turn.
 void Seed(Scene& scene, uint32_t seed);
-
-inline constexpr float kLargestSceneValue = 2;
 
 }  // namespace glsl_link::render

@@ -17,13 +17,20 @@ struct Style {
   uint32_t largest_integer;
   bool vectors_are_rows;  // Arrays of vec4 are read as matrices.
   float perspective;      // How far w strays from 1.
+  float depth_sign;
+  // Some unsigned members are bit fields, and some matrices take pixels to about 1.
+  bool is_wild = false;
 };
 
 constexpr Style kStyles[] = {
-    {0.25f, 1, 3, false, 0.1f},
-    {-1, 1, 3, true, 0.1f},
-    {0.05f, 0.5f, 1, true, 0},
-    {0.5f, kLargestSceneValue, 2, false, 0},
+    {0.25f, 1, 3, false, 0.1f, 1},
+    {-1, 1, 3, true, 0.1f, 1},
+    {0.05f, 0.5f, 1, true, 0, -1},
+    {0.5f, 2, 2, false, 0, 1},
+    {0.25f, 1, 255, true, 0.1f, 1, true},
+    {0.01f, 0.1f, 255, true, 0, -1, true},
+    {1, 8, 3, true, 0, 1},
+    {-0.5f, 0.5f, 255, true, 0, -1, true},
 };
 
 class Stream {
@@ -67,11 +74,13 @@ uint32_t HalfBits(float value) {
   return (bits >> 31 << 15) | ((magnitude - kExponentShift) >> 13);
 }
 
-uint64_t ScalarBits(const Member& member, uint32_t row, uint32_t column, Stream& stream) {
+uint64_t ScalarBits(const Member& member, uint32_t row, uint32_t column, bool is_odd,
+                    Stream& stream) {
+  if (member.number == Number::kUint && is_odd) return stream.Bits();
   if (member.number != Number::kFloat) return stream.Integer();
   float value = stream.Between(stream.style.low, stream.style.high);
   if (member.columns > 1) {
-    value = stream.NearIdentity(row, column);
+    value = stream.NearIdentity(row, column) / (is_odd && column < 2 ? 32.0f : 1.0f);
   } else if (member.is_element && member.rows == 4 && stream.style.vectors_are_rows) {
     value = stream.NearIdentity(member.element % 4, row);
   }
@@ -82,9 +91,10 @@ uint64_t ScalarBits(const Member& member, uint32_t row, uint32_t column, Stream&
 void SeedBlock(const std::vector<Member>& members, Stream& stream, std::vector<uint32_t>& words) {
   auto* bytes = reinterpret_cast<char*>(words.data());
   for (const Member& member : members) {
+    const bool is_odd = stream.style.is_wild && stream.Bits() % 3 == 0;
     for (uint32_t column = 0; column < member.columns; ++column) {
       for (uint32_t row = 0; row < member.rows; ++row) {
-        const uint64_t bits = ScalarBits(member, row, column, stream);
+        const uint64_t bits = ScalarBits(member, row, column, is_odd, stream);
         const uint32_t at = member.offset + column * member.column_stride + row * member.row_stride;
         std::memcpy(bytes + at, &bits, member.bits / 8);
       }
@@ -118,7 +128,7 @@ void SeedPrimitive(uint32_t size, Stream& stream, uint32_t* words) {
   for (uint32_t vertex = 0; vertex < size; ++vertex) {
     const float angle = turn * (start + static_cast<float>(vertex) / static_cast<float>(size));
     const float position[] = {x + radius * std::cos(angle), y + radius * std::sin(angle),
-                              stream.Between(0.2f, 0.8f),
+                              stream.style.depth_sign * stream.Between(0.2f, 0.8f),
                               1 + stream.style.perspective * stream.Between(-1, 1)};
     std::memcpy(words + size_t{4} * vertex, position, sizeof position);
   }
@@ -128,7 +138,7 @@ void SeedAttribute(uint32_t primitive_size, Stream& stream, Attribute& attribute
   for (uint32_t index = 0; index < attribute.words.size(); ++index) {
     uint32_t& word = attribute.words[index];
     if (attribute.number != Number::kFloat) {
-      word = stream.Integer();
+      word = stream.Integer() % 4;
     } else if (attribute.is_matrix) {
       word = std::bit_cast<uint32_t>(stream.NearIdentity(index % 4, attribute.part % 4));
     } else if (index % (4 * primitive_size) == 0) {

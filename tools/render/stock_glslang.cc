@@ -115,6 +115,17 @@ std::unique_ptr<StockStage> CompileStockStage(Stage stage, const Request& reques
   }
 }
 
+// Lavapipe 22.3 interpolates every member of an array of blocks in the default way.
+void RefuseQualifiedMembers(const glslang::TType& array) {
+  if (array.getBasicType() != glslang::EbtBlock) return;
+  for (const glslang::TTypeLoc& member : *array.getStruct()) {
+    const glslang::TQualifier& qualifier = member.type->getQualifier();
+    if (qualifier.flat || qualifier.nopersp || qualifier.centroid || qualifier.sample) {
+      throw std::runtime_error("lavapipe ignores the qualifiers in an array of blocks");
+    }
+  }
+}
+
 // Each mention of a variable has a copy of its qualifiers, so each must be given its numbers.
 class Numbering : public glslang::TIntermTraverser {
  public:
@@ -134,6 +145,7 @@ class Numbering : public glslang::TIntermTraverser {
     if (qualifier.isUniformOrBuffer() && assign_) NumberResource(name, qualifier);
     if (!qualifier.isPipeInput() && !qualifier.isPipeOutput()) return;
 
+    if (language_ == EShLangFragment && type.isArray()) RefuseQualifiedMembers(type);
     const bool is_attribute = language_ == EShLangVertex && qualifier.isPipeInput();
     const bool is_target = language_ == EShLangFragment && qualifier.isPipeOutput();
     const bool members_have_locations =

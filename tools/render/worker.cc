@@ -8,6 +8,7 @@ int main(int count, char** words) {
   using namespace glsl_link;
   const bool strict = count > 1 && std::string_view(words[1]) == "--strict";
   const render::CheckOptions options{.scene_count = strict ? 2u : 4u,
+                                     .attempts = strict ? 1u : 4u,
                                      .tolerance = {.outliers = strict ? 0 : 0.01f},
                                      .announce = corpus::Announce};
   Linker linker({.memory_budget = size_t{8} << 20});
