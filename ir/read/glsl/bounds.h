@@ -13,6 +13,7 @@ inline constexpr size_t kMaxTokens = 2'000'000;           // After preprocessing
 inline constexpr size_t kMaxExpansionTokens = 8'000'000;  // Made by macros on the way there.
 inline constexpr size_t kMaxPreprocessorDepth = 256;      // Of macro arguments, and in an #if.
 inline constexpr size_t kMaxNesting = 1024;               // Of brackets of any kind.
+inline constexpr size_t kMaxParserStack = 10'000;         // Compiled into glslang's grammar.
 inline constexpr size_t kMaxExpressionDepth = 20'000;
 inline constexpr size_t kMaxCases = 16'383;                   // SPIR-V's limit for one switch.
 inline constexpr size_t kMaxMembers = 16'383;                 // With those of nested structs.

@@ -63,7 +63,7 @@ void CompareDialects(const GlslSource& source, CompileOptions options, Report& r
   for (Diagnostic& diagnostic : report.all()) {
     if (diagnostic.severity != Severity::kError || !complete) continue;
     if (std::ranges::count(other.all(), place(diagnostic), place) > 0) continue;
-    diagnostic.AddNote({}, fmt::format("this is no error with --dialect={}",
+    diagnostic.AddNote({}, fmt::format("with --dialect={} this is not an error",
                                        options.dialect == Dialect::kVulkan ? "vulkan" : "opengl"));
   }
 }

@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "ir/edit_distance.h"
+#include "ir/read/glsl/bounds.h"
 #include "ir/read/glsl/built_in_lookup.h"
 #include "ir/read/glsl/describe.h"
 #include "ir/read/glsl/extensions.h"
@@ -22,6 +23,9 @@ constexpr size_t kMostCandidates = 6;
 constexpr std::string_view kLeftToLinker =
     "overlapping use of location,fragment outputs sharing the same location*,"
     "atomic counters sharing the same offset:,overlapping offsets at";
+
+constexpr std::string_view kCommonQualifiers =
+    "in,out,inout,uniform,const,varying,attribute,highp,mediump,lowp,flat,shared";
 
 constexpr std::string_view kCommonTypes[] = {
     "void", "bool",  "int",       "uint",        "float",   "double", "vec2",  "vec3",
@@ -255,45 +259,57 @@ void Parser::RepairByOmission(size_t token) {
     recovery_.repairs.push_back({begin, end + 1});
 }
 
+// The first of two names in a row, at or just before `token`, if nothing of that name is declared.
+std::optional<size_t> Parser::FindUnknownType(size_t token) {
+  for (const size_t number : last_plain_names_) {
+    if (number == 0 || number < token || source_.tokens[number].kind != TokenKind::kIdentifier)
+      continue;
+    const size_t name = number - 1;
+    // After a type, the name is one that is being declared.
+    const bool may_be_type = name == 0 || source_.tokens[name - 1].kind != TokenKind::kIdentifier ||
+                             ListHas(kCommonQualifiers, source_.Spelling(name - 1));
+    const bool on_one_line =
+        source_.tokens[name].position.line == source_.tokens[number].position.line;
+    if (may_be_type && on_one_line && symbolTable.find(TString(source_.Spelling(name))) == nullptr)
+      return name;
+  }
+  return std::nullopt;
+}
+
+// Returns whether the fault is a ';' left out at the end of a line.
+bool Parser::ReportSyntaxError(size_t token, const std::string& expected) {
+  const Token& found = source_.tokens[token];
+  if (const std::optional<size_t> type = FindUnknownType(token)) {
+    const std::string_view name = source_.Spelling(*type);
+    report_.Error("undeclared", source_.tokens[*type].position,
+                  fmt::format("unknown type name '{}'{}", name, NearMiss(name, true)));
+    return false;
+  }
+  if (token > recovery_.reported_until && expected.find("';'") != std::string::npos) {
+    Position after = source_.tokens[token - 1].position;
+    if (after.line != found.position.line || found.kind == TokenKind::kRightBrace) {
+      after.column += static_cast<uint32_t>(source_.Spelling(token - 1).size());
+      report_.Error("syntax", after,
+                    fmt::format("expected ';' after '{}'", source_.Spelling(token - 1)));
+      return true;
+    }
+  }
+  const std::string what = found.kind == TokenKind::kEnd
+                               ? "the end of the file"
+                               : fmt::format("'{}'", source_.Spelling(token));
+  report_.Error("syntax", found.position,
+                expected.empty() ? fmt::format("did not expect {} here", what)
+                                 : fmt::format("expected {} before {}", expected, what));
+  return false;
+}
+
 void Parser::ParserError(const char* message) {
   const size_t token = TokenAt({});
-  const Token& found = source_.tokens[token];
-  const Token& previous = source_.tokens[std::max<size_t>(token, 1) - 1];
   if (std::string_view(message) == "memory exhausted") {
-    return report_.Exceeded(found.position, "the nesting of statements, in grammar symbols,",
-                            10'000);
+    return report_.Exceeded(PositionAt({}), "nesting, in the parser's stack entries,",
+                            kMaxParserStack);
   }
-  const bool reported = at_reserved_word_;  // A reserved word.
-  const std::string expected = ExpectedTokens(message);
-  const bool starts_statement = token > 0 && source_.StatementStart(token) == token - 1;
-  const bool follows_name = last_plain_names_[0] == token && last_plain_names_[1] == token + 1;
-  const bool ends_line =
-      previous.position.line != found.position.line || found.kind == TokenKind::kRightBrace;
-  const bool lacks_semicolon =
-      ends_line && expected.find("';'") != std::string::npos && token > recovery_.reported_until;
-  const std::string_view name = source_.words.Spelling(previous);
-  const bool names_no_type =
-      follows_name && (starts_statement || !ends_line) &&
-      symbolTable.find(TString(name)) == nullptr &&
-      (starts_statement || source_.tokens[token - 2].kind != TokenKind::kIdentifier ||
-       ListHas("in,out,inout,uniform,const,varying,attribute,*p,flat,shared",
-               source_.Spelling(token - 2)));
-  if (names_no_type) {
-    report_.Error("undeclared", previous.position,
-                  fmt::format("unknown type name '{}'{}", name, NearMiss(name, true)));
-  } else if (lacks_semicolon && !reported) {
-    Position after = previous.position;
-    after.column += static_cast<uint32_t>(name.size());
-    report_.Error("syntax", after, fmt::format("expected ';' after '{}'", name));
-  } else if (!reported) {
-    const std::string what = found.kind == TokenKind::kEnd
-                                 ? "the end of the file"
-                                 : fmt::format("'{}'", source_.Spelling(token));
-    report_.Error("syntax", found.position,
-                  expected.empty() ? fmt::format("did not expect {} here", what)
-                                   : fmt::format("expected {} before {}", expected, what));
-  }
-  if (lacks_semicolon && !names_no_type && !reported) {
+  if (!at_reserved_word_ && ReportSyntaxError(token, ExpectedTokens(message))) {
     recovery_.repairs.push_back({token, token});
   } else {
     RepairByOmission(token);

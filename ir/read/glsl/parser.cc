@@ -50,13 +50,14 @@ TBuiltInResource ToResources(const Limits& limits) {
   GLSL_LINK_COMPILER_LIMITS(X)
 #undef X
   resources.limits = {true, true, true, true, true, true, true, true, true};
-  // glslang keeps an offset for each binding, and a qualifier has 16 bits for one.
-  constexpr int kBindings = TQualifier::layoutBindingEnd;
-  constexpr int kBindingsOfAnyDevice = 128;  // glslc's 1 is only the least that OpenGL allows.
+  // glslc's values for these are only the least that OpenGL allows, and so refuse nothing.
+  if (!limits.IsSet(Limit::kMaxAtomicCounterBindings)) resources.maxAtomicCounterBindings = 128;
+  if (!limits.IsSet(Limit::kMaxDrawBuffers)) resources.maxDrawBuffers = 32;
+  if (!limits.IsSet(Limit::kMaxCombinedTextureImageUnits))
+    resources.maxCombinedTextureImageUnits = TQualifier::layoutBindingEnd;
+  // glslang keeps an offset for each binding.
   resources.maxAtomicCounterBindings =
-      limits.IsSet(Limit::kMaxAtomicCounterBindings)
-          ? std::clamp(resources.maxAtomicCounterBindings, 0, kBindings)
-          : kBindingsOfAnyDevice;
+      std::clamp<int>(resources.maxAtomicCounterBindings, 0, TQualifier::layoutBindingEnd);
   return resources;
 }
 
@@ -122,11 +123,7 @@ Declarations Parser::Run() {
   Enable(*FindBackport("", source_.language.version), "enable");
 
   yyparse(this);
-  if (!report_.failed()) {
-    TrackRequalifiedBuiltIns();
-    finish();
-  }
-  if (!report_.failed()) collector_.Finish(linkageSymbols, intermediate);
+  if (!report_.failed()) FinishTree();
   setScanner(nullptr);
   scanner_ = nullptr;
 
@@ -136,6 +133,20 @@ Declarations Parser::Run() {
   declarations.limits_read = symbols_.limits_read();
   declarations.extension_macros_read = source_.extension_macros_read;
   return declarations;
+}
+
+void Parser::FinishTree() {
+  TrackRequalifiedBuiltIns();
+  // For a pass-through geometry shader, glslang derives these from the input primitive.
+  const bool had_primitive = intermediate.getOutputPrimitive() != ElgNone;
+  const bool had_vertices = intermediate.getVertices() != TQualifier::layoutNotSet;
+  finish();
+  TShaderQualifiers derived;
+  derived.init();
+  if (!had_primitive) derived.geometry = intermediate.getOutputPrimitive();
+  if (!had_vertices) derived.vertices = intermediate.getVertices();
+  collector_.NoteStageQualifiers(derived, true, 0);
+  if (!report_.failed()) collector_.Finish(linkageSymbols, intermediate);
 }
 
 void Parser::DeclareNamedVariables() {

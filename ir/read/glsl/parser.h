@@ -5,6 +5,7 @@
 // to the function below that has its name.
 #pragma once
 
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -96,6 +97,7 @@ class Parser final : public glslang::TParseContext {
   void checkDeprecated(const Location&, int, int, const char*) override {}
   void fullIntegerCheck(const Location& location, const char* feature) override;
   void Enable(const Backport& backport, const char* behavior);
+  void FinishTree();
   void DeclareNamedVariables();
   void TrackRequalifiedBuiltIns();
   void ApplyExtension(const Directive& directive);
@@ -123,6 +125,8 @@ class Parser final : public glslang::TParseContext {
   bool IsFollowOn(size_t token);
   void Distrust(size_t token);
   void RepairByOmission(size_t token);
+  std::optional<size_t> FindUnknownType(size_t token);
+  bool ReportSyntaxError(size_t token, const std::string& expected);
 
   const TokenizedSource& source_;
   const CompileOptions& options_;
