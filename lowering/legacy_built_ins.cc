@@ -15,6 +15,7 @@
 #include "lowering/identifiers.h"
 #include "lowering/redirect.h"
 #include "lowering/resources.h"
+#include "lowering/shadow_lookups.h"
 
 namespace glsl_link::lowering {
 namespace {
@@ -62,14 +63,13 @@ void FlattenLegacyBlocks(Module& module) {
   const auto is_legacy = [](const StructMember& member) {
     return member.name.starts_with("gl_") && !member.decorations.Has(Decoration::BuiltIn);
   };
-  for (const StorageClass storage : {StorageClass::Input, StorageClass::Output}) {
-    const bool any = std::ranges::any_of(module.globals, [&](Value global) {
-      return IsVariableIn(module, global, storage) &&
-             std::ranges::any_of(
-                 module[module.types.WithoutArrays(module.PointeeOf(global))].members, is_legacy);
-    });
-    if (any) FlattenBlocks(module, storage);
+  std::vector<Value> blocks;
+  for (const Value global : module.globals) {
+    if (module[global].op != Op::Variable) continue;
+    const TypeInfo& type = module[module.types.WithoutArrays(module.PointeeOf(global))];
+    if (type.is_block() && std::ranges::any_of(type.members, is_legacy)) blocks.push_back(global);
   }
+  if (!blocks.empty()) FlattenBlocks(module, blocks);
 }
 
 uint32_t EndOfLocations(const Module& module, StorageClass storage) {
@@ -200,6 +200,7 @@ void ConvertLegacyBuiltIns(Program& program, Diagnostics& diagnostics) {
   for (LinkedStage& stage : program.stages) {
     Module& module = stage.module;
     FlattenLegacyBlocks(module);
+    NarrowShadowLookups(module);
     if (module.stage == Stage::kVertex) PlaceLegacyAttributes(module, program.layout);
     if (module.stage == Stage::kFragment) PlaceLegacyFragmentOutputs(module);
     if (producer != nullptr) ConnectLegacyVaryings(*producer, module, diagnostics);

@@ -9,7 +9,7 @@ namespace glsl_link::lowering {
 
 // Makes OpenGL's legacy attributes, varyings and fragment outputs ordinary ones, with locations,
 // under their own names. They behave as under OpenGL's initial state: colours are clamped, and back
-// colours and gl_ClipVertex have no effect, which a warning says.
+// colours and gl_ClipVertex have no effect, which a warning says. Narrows shadow lookups.
 void ConvertLegacyBuiltIns(ir::Program& program, ir::Diagnostics& diagnostics);
 
 // Renames the legacy variables, structs and members with WithoutReservedPrefix, but for the

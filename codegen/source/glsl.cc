@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "codegen/source/array_copies.h"
 #include "codegen/source/glsl_features.h"
 #include "codegen/source/glsl_interface.h"
 #include "codegen/source/glsl_names.h"
@@ -121,7 +122,8 @@ TargetOutput EmitGlsl(Program program, const SourceTarget& target, const SourceO
   std::vector<GlslLanguage> languages = LanguagesOf(program, target, diagnostics);
   TargetOutput output{.placements = PlanProgram(program, target, options, languages, diagnostics)};
   for (size_t index = 0; index < languages.size() && diagnostics.error_count() == errors; ++index) {
-    const Module& module = program.stages[index].module;
+    Module& module = program.stages[index].module;
+    if (!languages[index].Has(Feature::kArrayValues)) ExpandArrayCopies(module);
     RequireFeatures(module, languages[index]);
     if (diagnostics.error_count() != errors) break;
     std::string text = TranslateToGlsl(module, languages[index], options.debug_info, diagnostics);

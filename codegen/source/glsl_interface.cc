@@ -6,6 +6,7 @@
 #include <string_view>
 #include <utility>
 
+#include "codegen/source/glsl_qualifiers.h"
 #include "ir/builder.h"
 #include "ir/interface.h"
 #include "ir/walk.h"
@@ -311,7 +312,8 @@ class InterfaceShaper {
       }
       symbol.name = symbol.name.substr(symbol.name.rfind('.') + 1);
       const bool is_qualified = symbol.decorations.Has(Decoration::Flat) ||
-                                symbol.decorations.Has(Decoration::NoPerspective);
+                                symbol.decorations.Has(Decoration::NoPerspective) ||
+                                IsDeclaredSmooth(symbol);
       symbol.pinned =
           HasImplicitSize(symbol.name) || (is_qualified && symbol.name.ends_with("Color"));
       if (symbol.name == "gl_FragData" && module[module.PointeeOf(global)].count > 1 &&

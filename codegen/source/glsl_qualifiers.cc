@@ -6,6 +6,8 @@
 #include <string_view>
 #include <utility>
 
+#include "ir/declarations.h"
+
 namespace glsl_link::codegen {
 namespace {
 
@@ -60,6 +62,15 @@ std::string OtherQualifiers(const Decorations& decorations) {
     if (decorations.Has(kind)) text += word;
   }
   return text;
+}
+
+bool IsDeclaredSmooth(const Symbol& symbol) {
+  if (symbol.declaration == nullptr) return false;
+  const Qualifiers* qualifiers = &symbol.declaration->qualifiers;
+  for (const Member& member : symbol.declaration->type.members) {
+    if (member.name == symbol.name) qualifiers = &member.qualifiers;
+  }
+  return qualifiers->interpolation == Interpolation::kSmooth;
 }
 
 std::string InterfaceKeyword(Stage stage, StorageClass storage, bool legacy) {

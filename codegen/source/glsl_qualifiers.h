@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "ir/decorations.h"
+#include "ir/module.h"
 #include "ir/source.h"
 
 namespace glsl_link::codegen {
@@ -15,6 +15,9 @@ std::string LayoutQualifier(const ir::Decorations& decorations, ir::StorageClass
 
 // Invariance, interpolation and memory access, in the order that GLSL 1.30 asks for.
 std::string OtherQualifiers(const ir::Decorations& decorations);
+
+// No decoration says this.
+bool IsDeclaredSmooth(const ir::Symbol& symbol);
 
 // "in ", "attribute ", "varying " or "out ".
 std::string InterfaceKeyword(ir::Stage stage, ir::StorageClass storage, bool legacy);

@@ -13,6 +13,7 @@
 #include "ir/interface.h"
 #include "ir/walk.h"
 #include "lowering/resources.h"
+#include "lowering/shadow_lookups.h"
 
 namespace glsl_link::codegen {
 namespace {
@@ -219,8 +220,10 @@ class GlslDeclarer : public Translator<spirv_cross::CompilerGLSL> {
     const StorageClass storage = module().StorageOf(variable);
     const Type element = module().types.WithoutArrays(module().PointeeOf(variable));
     const std::string layout = LayoutQualifier(symbol.decorations, storage);
+    // Without `smooth`, a legacy colour follows glShadeModel.
+    const bool is_smooth = symbol.name.starts_with("gl_") && IsDeclaredSmooth(symbol);
     const std::string qualifiers =
-        layout + OtherQualifiers(symbol.decorations) +
+        layout + OtherQualifiers(symbol.decorations) + (is_smooth ? "smooth " : "") +
         InterfaceKeyword(module().stage, storage, is_legacy() && layout.empty());
     if (module()[element].is_block()) return DeclareBlock(variable, qualifiers);
     statement(qualifiers, to_precision_qualifiers_glsl(IdOf(variable)),
@@ -347,8 +350,21 @@ class GlslTranslator : public GlslDeclarer {
 
   std::string to_function_name(const TextureFunctionNameArguments& arguments) override {
     std::string name = CompilerGLSL::to_function_name(arguments);
-    if (is_legacy_desktop() && name.ends_with("LodEXT")) name.resize(name.size() - 3);
-    return name;
+    if (in_wide_lookup_ && !is_legacy())
+      name = legacy_tex_op(name, *arguments.base.imgtype, arguments.base.img);
+    if (options.es) return name;
+    if (name.ends_with("LodEXT")) name.resize(name.size() - 3);
+    return in_wide_lookup_ && name.ends_with("Grad") ? name + "ARB" : name;
+  }
+
+  // Of shadow2D and its kin, SPIRV-Cross takes only the first lane.
+  std::string to_texture_op(const spirv_cross::Instruction& instruction, bool sparse, bool* forward,
+                            spirv_cross::SmallVector<uint32_t>& inherited) override {
+    in_wide_lookup_ = lowering::IsShadowLookup(OpFromSpirv(instruction.op)) &&
+                      get<SPIRType>(stream(instruction)[0]).vecsize > 1;
+    std::string call = CompilerGLSL::to_texture_op(instruction, sparse, forward, inherited);
+    if (in_wide_lookup_ && call.ends_with(".r")) call.resize(call.size() - 2);
+    return call;
   }
 
   std::string to_function_args(const TextureFunctionArguments& given, bool* forward) override {
@@ -421,6 +437,7 @@ class GlslTranslator : public GlslDeclarer {
   }
 
   std::unordered_set<uint32_t> transforms_;
+  bool in_wide_lookup_ = false;
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "ir/read/glsl/bounds.h"
 #include "ir/read/glsl/folding.h"
 #include "ir/read/glsl/parser.h"
+#include "ir/read/glsl/shadow_lookups.h"
 
 namespace glsl_link::ir::glsl {
 
@@ -96,7 +97,7 @@ TIntermTyped* Parser::HandleFunctionCall(const Location& location, TFunction* ca
   call_ = call;
   TIntermTyped* result = RealHandleFunctionCall(this, location, call, arguments);
   call_ = nullptr;
-  return FoldBuiltInCall(result, intermediate);
+  return MarkShadowLookup(FoldBuiltInCall(result, intermediate), intermediate);
 }
 
 TFunction* Parser::HandleFunctionDeclarator(const Location& location, TFunction& function,

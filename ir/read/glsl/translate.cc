@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "ir/read/glsl/shadow_lookups.h"
 #include "ir/read/spirv/reader.h"
 
 namespace glsl_link::ir::glsl {
@@ -143,6 +144,7 @@ std::optional<Module> Translate(glslang::TIntermediate& tree, const TokenizedSou
   }
   if (!module) return std::nullopt;
   ResolvePositions(*module, source);
+  WidenShadowLookups(*module);
   BindFunctions(*module, declarations);
   BindGlobals(*module, declarations);
   RemoveUndeclaredModes(*module, declarations);
