@@ -2,12 +2,16 @@
 
 `link` compares link verdicts. It fails on a miss that known_misses.txt does not list, and on a
 listed one that has come right.
+
+`execution` runs the tests that draw, with our GLSL in place of their shaders. It fails on a wrong
+picture, and if more than one in twenty is refused. Options that it does not know go to glsl-link.
 """
 
 import argparse
 import sys
 from pathlib import Path
 
+from tools.conformance.execution import check_execution, find_execution_tests
 from tools.conformance.shader_test import find_piglit, parse
 from tools.conformance.verdicts import LinkTest, check_verdicts, find_link_tests
 
@@ -25,7 +29,16 @@ def run_link(piglit: Path, arguments: argparse.Namespace) -> bool:
     return check_verdicts([test for test in tests if arguments.only in test.name])
 
 
-SUITES = {"link": run_link}
+def run_execution(piglit: Path, arguments: argparse.Namespace) -> bool:
+    if arguments.list:
+        names = read_list(arguments.list)[:: arguments.every]
+    else:
+        names = list(find_execution_tests(piglit, arguments.every))
+    names = [name for name in names if arguments.only in name]
+    return check_execution(piglit, names, arguments.options)
+
+
+SUITES = {"link": run_link, "execution": run_execution}
 
 
 def main() -> int:
@@ -33,7 +46,9 @@ def main() -> int:
     parser.add_argument("suite", nargs="?", choices=SUITES, help="by default, all of them")
     parser.add_argument("--list", type=Path, help="run the tests in this table's first column")
     parser.add_argument("--only", default="", help="run the tests whose paths contain this")
-    arguments = parser.parse_args()
+    parser.add_argument("--every", type=int, default=1, help="run one execution test in so many")
+    arguments, options = parser.parse_known_args()
+    arguments.options = options
     if arguments.list and not arguments.suite:
         parser.error("--list needs a suite")
     piglit = find_piglit()
