@@ -2,6 +2,7 @@
 // caller gives the hash and the test for equality.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <vector>
 
