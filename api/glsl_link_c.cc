@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <new>
 #include <span>
+#include <utility>
 
 #include "api/glsl_link.h"
 #include "api/link_context.h"

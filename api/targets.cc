@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <utility>
 
 #include "api/explain.h"
 #include "codegen/rdna/compile.h"
