@@ -22,6 +22,19 @@ void AppendCells(TypeView type, uint32_t component, uint32_t& location,
   }
 }
 
+// A mesh output may have a further dimension that counts views, and takes no locations.
+TypeView WithoutViews(TypeView type, const StageGlobal& global, std::optional<size_t> member) {
+  const Origin& origin = global.origins[0];
+  const Module& module = origin.unit->module;
+  if (module.stage != Stage::kMesh) return type;
+  const Value variable = origin.global->variable;
+  const TypeInfo& block = module[module.types.WithoutArrays(module.PointeeOf(variable))];
+  if (member && *member >= block.members.size()) return type;
+  const Decorations& decorations =
+      member ? block.members[*member].decorations : module.symbol(variable).decorations;
+  return decorations.Has(Decoration::PerViewNV) ? type.Element() : type;
+}
+
 // Vulkan matches by location, so where only one end has a location the other takes it.
 void ShareLocation(StageGlobal& left, StageGlobal& right) {
   if (HasMemberLocations(*left) || HasMemberLocations(*right)) return;
@@ -63,15 +76,16 @@ void AppendVaryings(const StageGlobal& global, Stage stage, std::vector<Varying>
   if (!global->is_block() || type.is_array()) {
     std::optional<uint32_t> location = global.location;
     if (!location && HasMemberLocations(*global)) location = type->members[0].qualifiers.location;
-    varyings.push_back({&global, nullptr, type, location, global.component.value_or(0)});
+    varyings.push_back({&global, nullptr, WithoutViews(type, global, std::nullopt), location,
+                        global.component.value_or(0)});
     return;
   }
   std::optional<uint32_t> next = global.location;
   for (const Member& member : type->members) {
     if (member.qualifiers.location) next = member.qualifiers.location;
-    varyings.push_back(
-        {&global, &member, member.type, next, member.qualifiers.component.value_or(0)});
-    if (next) next = Clamp(uint64_t{*next} + LocationCount(member.type));
+    const TypeView part = WithoutViews(member.type, global, &member - type->members.data());
+    varyings.push_back({&global, &member, part, next, member.qualifiers.component.value_or(0)});
+    if (next) next = Clamp(uint64_t{*next} + LocationCount(part));
   }
 }
 
@@ -123,28 +137,27 @@ void LocationTable::Add(const Varying& varying, std::span<const Cell> cells) {
   }
 }
 
-// Two ends that both have a location are matched by it, but OpenGL compares blocks of one name
-// whole. Where only one has, the name counts, unless another output is at the input's location.
-void MatchByName(StageScope& producer, StageScope& consumer, Dialect dialect) {
-  std::unordered_map<std::string_view, StageGlobal*> outputs;
-  std::vector<bool> located;
+void PairVaryings(StageScope& producer, StageScope& consumer, Dialect dialect) {
+  std::unordered_map<std::string_view, StageGlobal*> by_name;
+  std::unordered_map<uint32_t, StageGlobal*> by_location;
   for (StageGlobal& output : producer.globals) {
     if (!IsUserVarying(*output, Storage::kOut)) continue;
-    outputs.emplace(output->link_name(), &output);
-    if (!output.location || *output.location >= kLocationLimit) continue;
-    if (*output.location >= located.size()) located.resize(*output.location + 1);
-    located[*output.location] = true;
+    by_name.emplace(output->link_name(), &output);
+    if (output.location) by_location.emplace(*output.location, &output);
   }
   for (StageGlobal& input : consumer.globals) {
     if (!IsUserVarying(*input, Storage::kIn)) continue;
-    const auto found = outputs.find(input->link_name());
-    if (found == outputs.end() || (*found->second)->is_block() != input->is_block()) continue;
-    StageGlobal& output = *found->second;
-    const bool by_location =
-        HasLocation(output)
-            ? HasLocation(input)
-            : input.location && *input.location < located.size() && located[*input.location];
-    if (by_location && (dialect == Dialect::kVulkan || !input->is_block())) continue;
+    // OpenGL compares blocks whole. Other ends that both have a location are matched part by part.
+    const bool whole = dialect == Dialect::kOpenGl && input->is_block();
+    const auto located = input.location ? by_location.find(*input.location) : by_location.end();
+    if (located != by_location.end()) {
+      if (whole && (*located->second)->is_block()) input.source = located->second;
+      continue;
+    }
+    const auto named = by_name.find(input->link_name());
+    if (named == by_name.end() || (*named->second)->is_block() != input->is_block()) continue;
+    StageGlobal& output = *named->second;
+    if (!whole && HasLocation(input) && HasLocation(output)) continue;
     input.source = &output;
     if (dialect == Dialect::kVulkan) ShareLocation(input, output);
   }

@@ -94,6 +94,12 @@ std::optional<uint32_t> StageScope::QualifierValue(std::string_view name) const 
   return is_number ? std::optional(value) : std::nullopt;
 }
 
+bool StageScope::Enables(std::string_view extension) const {
+  return std::ranges::any_of(units, [&](const Unit* unit) {
+    return std::ranges::count(unit->declarations.extensions, extension) > 0;
+  });
+}
+
 bool StageScope::has_spirv() const {
   return std::ranges::any_of(units, [](const Unit* unit) { return IsSpirv(*unit); });
 }
@@ -172,7 +178,7 @@ ProgramScope BuildScope(Units units, const LinkOptions& options, Dialect dialect
   SizeArrays(program);
   for (size_t index = 1; index < program.stages.size(); ++index) {
     if (program.ProducerOf(program.stages[index]) == nullptr) continue;
-    MatchByName(program.stages[index - 1], program.stages[index], dialect);
+    PairVaryings(program.stages[index - 1], program.stages[index], dialect);
   }
   return program;
 }

@@ -29,7 +29,7 @@ struct StageGlobal {
   std::vector<Origin> origins;
   std::shared_ptr<ir::Global> merged;  // Null while the first declaration says it all.
 
-  // The output that feeds this input, if the two are matched by name.
+  // The output that feeds this input, if the two are matched whole and not location by location.
   const StageGlobal* source = nullptr;
   // Written, taken from the other end of an interface, or assigned.
   std::optional<uint32_t> location, component, set, binding;
@@ -68,6 +68,7 @@ struct StageScope {
 
   const ir::StageQualifier* FindQualifier(std::string_view name) const;
   std::optional<uint32_t> QualifierValue(std::string_view name) const;
+  bool Enables(std::string_view extension) const;
   // SPIR-V says less than GLSL: it has no version, and its names mean nothing.
   bool has_spirv() const;
 };
@@ -108,7 +109,7 @@ void ResolveCalls(StageScope& stage);
 void MergeGlobals(StageScope& stage);
 void MergeResources(ProgramScope& program);
 void SizeArrays(ProgramScope& program);
-void MatchByName(StageScope& producer, StageScope& consumer, ir::Dialect dialect);
+void PairVaryings(StageScope& producer, StageScope& consumer, ir::Dialect dialect);
 
 bool IsSpirv(const ir::Unit& unit);
 

@@ -71,9 +71,10 @@ void CheckPerVertexSize(const StageGlobal& global, const StageScope& stage,
   }
 }
 
-// array-unsized (GLSL 4.1.9): only a buffer's last member may get its size at run time.
+// array-unsized (GLSL 4.1.9): only a buffer's last member may get its size at run time. Compilers
+// for Vulkan give a member that nothing indexes one element.
 void CheckBufferMembers(const Resource& resource, std::span<const Origin> origins,
-                        Diagnostics& diagnostics) {
+                        const ProgramScope& program, Diagnostics& diagnostics) {
   const std::vector<Member>& members = resource->type.members;
   for (size_t index = 0; index + 1 < members.size(); ++index) {
     const Use& use = members[index].use;
@@ -81,7 +82,8 @@ void CheckBufferMembers(const Resource& resource, std::span<const Origin> origin
       const std::vector<Member>& own = origin.global->type.members;
       return index < own.size() && IsUnsized(own[index].type);
     });
-    if (!no_file_sizes_it || (use.highest_index >= 0 && !use.indexed_dynamically)) continue;
+    const bool is_implied = use.highest_index >= 0 || !program.is_opengl();
+    if (!no_file_sizes_it || (is_implied && !use.indexed_dynamically)) continue;
     diagnostics.Error("array-unsized", members[index].position,
                       fmt::format("'{}.{}' needs a size: only the last member of a buffer block "
                                   "gets one at run time",
@@ -108,7 +110,8 @@ void CheckArraySizes(const ProgramScope& program, Diagnostics& diagnostics) {
     const std::vector<Origin> origins = resource.Origins();
     for (const StageGlobal* global : resource.stages)
       CheckIndices(*global, origins, nullptr, diagnostics);
-    if (resource->storage == Storage::kBuffer) CheckBufferMembers(resource, origins, diagnostics);
+    if (resource->storage == Storage::kBuffer)
+      CheckBufferMembers(resource, origins, program, diagnostics);
   }
 }
 

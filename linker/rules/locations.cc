@@ -140,12 +140,6 @@ void CheckOuterVaryings(const StageScope& stage, Storage storage, Diagnostics& d
   }
 }
 
-bool EnablesExtension(const StageScope& stage, std::string_view extension) {
-  return std::ranges::any_of(stage.units, [&](const Unit* unit) {
-    return std::ranges::count(unit->declarations.extensions, extension) > 0;
-  });
-}
-
 }  // namespace
 
 void CheckLocations(const StageScope& stage, const ProgramScope& program,
@@ -159,7 +153,7 @@ void CheckLocations(const StageScope& stage, const ProgramScope& program,
     if (stage.stage == (is_input ? Stage::kVertex : Stage::kFragment)) {
       // With dual-source blending the host may bind the locations.
       if (!is_input && program.is_opengl() && program.version.is_es() &&
-          !EnablesExtension(stage, "GL_EXT_blend_func_extended")) {
+          !stage.Enables("GL_EXT_blend_func_extended")) {
         CheckColorsAreLocated(varyings, diagnostics);
       }
     } else if (program.options->outer_varyings_need_locations &&

@@ -94,39 +94,42 @@ std::string_view DescriptorKindOf(const Global& resource) {
   return texels ? "a uniform texel buffer" : "a sampled image";
 }
 
-// descriptor-type (Vulkan 15.8.3). In OpenGL each kind has bindings of its own, so without
-// --dialect nobody can tell which wiring is meant: dialect-ambiguous.
-void ReportDescriptorClash(const Global& here, const Global& there, const ProgramScope& program,
-                           Diagnostics& diagnostics) {
-  const std::string clash = fmt::format(
-      "'{}' is {}, but '{}' on the same binding {} is {}", here.link_name(), DescriptorKindOf(here),
-      there.link_name(), here.qualifiers.binding.value_or(0), DescriptorKindOf(there));
-  const bool ambiguous = !program.options->dialect_given && program.CouldFollow(Dialect::kOpenGl);
-  Diagnostic& error =
-      ambiguous ? diagnostics.Error("dialect-ambiguous", here.position,
-                                    clash +
-                                        ", which OpenGL keeps apart and Vulkan does not; say "
-                                        "--dialect=opengl or --dialect=vulkan")
-                : diagnostics.Error("descriptor-type", here.position, clash);
-  error.AddNote(there.position, fmt::format("'{}' is declared here", there.link_name()));
+// descriptor-type (Vulkan 15.8.3). A stage may see one mutable descriptor as several kinds of
+// image, and pick one as it runs. In OpenGL each kind has bindings of its own, so without --dialect
+// nobody can tell which wiring is meant: dialect-ambiguous.
+void ReportDescriptorClash(const StageGlobal& here, const StageGlobal& there,
+                           const ProgramScope& program, Diagnostics& diagnostics) {
+  Diagnostic clash{Severity::kError, "descriptor-type", here->position,
+                   fmt::format("'{}' is {}, but '{}' on the same binding {} is {}",
+                               here->link_name(), DescriptorKindOf(*here), there->link_name(),
+                               here->qualifiers.binding.value_or(0), DescriptorKindOf(*there))};
+  if (!program.options->dialect_given && program.CouldFollow(Dialect::kOpenGl)) {
+    clash.rule = "dialect-ambiguous";
+    clash.text += "; OpenGL keeps the two apart, so say --dialect=opengl or --dialect=vulkan";
+  } else if (!here->is_block() && !there->is_block() &&
+             here.origins[0].unit->stage() == there.origins[0].unit->stage()) {
+    clash.severity = Severity::kWarning;
+  }
+  diagnostics.Add(std::move(clash))
+      .AddNote(there->position, fmt::format("'{}' is declared here", there->link_name()));
 }
 
-const Global* FindUsedDeclaration(const Resource& resource) {
+const StageGlobal* FindUser(const Resource& resource) {
   for (const StageGlobal* global : resource.stages) {
-    if (FirstUse(**global)) return &**global;
+    if (FirstUse(**global)) return global;
   }
   return nullptr;
 }
 
 void CheckDescriptors(const ProgramScope& program, Diagnostics& diagnostics) {
-  std::map<std::pair<uint32_t, uint32_t>, const Global*> holders;
+  std::map<std::pair<uint32_t, uint32_t>, const StageGlobal*> holders;
   for (const Resource& resource : program.resources) {
-    const Global* used = FindUsedDeclaration(resource);
-    if (used == nullptr || !used->qualifiers.binding) continue;
-    const std::pair place(used->qualifiers.set.value_or(0), *used->qualifiers.binding);
-    const Global* holder = holders.try_emplace(place, used).first->second;
-    if (holder != used && DescriptorKindOf(*holder) != DescriptorKindOf(*used)) {
-      ReportDescriptorClash(*used, *holder, program, diagnostics);
+    const StageGlobal* user = FindUser(resource);
+    if (user == nullptr || !resource->qualifiers.binding) continue;
+    const std::pair place(resource->qualifiers.set.value_or(0), *resource->qualifiers.binding);
+    const StageGlobal& holder = *holders.try_emplace(place, user).first->second;
+    if (&holder != user && DescriptorKindOf(*holder) != DescriptorKindOf(**user)) {
+      ReportDescriptorClash(*user, holder, program, diagnostics);
     }
   }
 }

@@ -83,7 +83,10 @@ void CheckNeededQualifiers(const StageScope& stage, const ProgramScope& program,
                       fmt::format("no file of the {} stage declares its {}, as in '{}'",
                                   Name(stage.stage), name, example));
   };
+  // A stage that passes its primitive through emits what it takes.
+  const bool passes_through = stage.units[0]->module.Has(Capability::GeometryShaderPassthroughNV);
   for (const NeededQualifier& needed : kNeededQualifiers) {
+    if (passes_through && needed.name != "input primitive") continue;
     if (needed.stage == stage.stage && stage.FindQualifier(needed.name) == nullptr) {
       report(needed.name, needed.example);
     }

@@ -264,7 +264,7 @@ class CapturePlanner {
 
   // xfb-overlap and xfb-stream (GLSL 4.4.2.1; OpenGL 11.1.2.1). Returns the room that they need.
   Extent CheckPlaces(uint32_t buffer, const std::vector<const Capture*>& captures) {
-    Extent whole{0, 4};
+    Extent whole;
     const Capture* previous = nullptr;
     for (const Capture* capture : captures) {
       const auto report = [&](std::string_view rule, std::string_view fault) {

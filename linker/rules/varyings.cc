@@ -45,7 +45,7 @@ class InterfaceChecker {
     inputs_.clear();
     AppendVaryings(input, consumer_.stage, inputs_);
     if (input.source != nullptr) {
-      CheckByName(input, *input.source);
+      CheckWhole(input, *input.source);
       return;
     }
     for (const Varying& part : inputs_) {
@@ -60,7 +60,7 @@ class InterfaceChecker {
     return tables_[varying.qualifiers().patch ? 1 : 0];
   }
 
-  void CheckByName(const StageGlobal& input, const StageGlobal& output) {
+  void CheckWhole(const StageGlobal& input, const StageGlobal& output) {
     sources_.clear();
     AppendVaryings(output, producer_.stage, sources_);
     if (!CheckPatch(inputs_[0], sources_[0])) return;

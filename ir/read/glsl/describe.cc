@@ -191,6 +191,7 @@ Qualifiers DescribeQualifiers(const TQualifier& qualifier) {
 }
 
 std::optional<Storage> DescribeStorage(const TQualifier& qualifier) {
+  if (qualifier.perTaskNV) return Storage::kTaskPayload;
   if (qualifier.isPipeInput()) return Storage::kIn;
   if (qualifier.isPipeOutput()) return Storage::kOut;
   // clang-format off
