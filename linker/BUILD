@@ -19,3 +19,12 @@ cc_library(
         "//third_party:fmt",
     ],
 )
+
+cc_test(
+    name = "test",
+    srcs = glob(["*_test.cc"]),
+    deps = [
+        ":linker",
+        "//third_party:catch2",
+    ],
+)

@@ -158,6 +158,10 @@ void PairVaryings(StageScope& producer, StageScope& consumer, Dialect dialect) {
     if (named == by_name.end() || (*named->second)->is_block() != input->is_block()) continue;
     StageGlobal& output = *named->second;
     if (!whole && HasLocation(input) && HasLocation(output)) continue;
+    // For OpenGL a location at one end alone is no match, which only an input that is read minds.
+    if (dialect == Dialect::kOpenGl && HasLocation(input) != HasLocation(output) &&
+        !FirstRead(*input))
+      continue;
     input.source = &output;
     if (dialect == Dialect::kVulkan) ShareLocation(input, output);
   }

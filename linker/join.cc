@@ -115,7 +115,7 @@ class Joiner {
       if (global->is_block()) type = UniteBlocks(module_, type, ImportPointee(origin));
     }
     if (!variable) return {};
-    if (global.merged) type = WithDeclaredLengths(module_, type, global->type);
+    if (global.merged) type = AsDeclared(module_, type, global->type);
     module_[variable].type = module_.types.Pointer(module_.StorageOf(variable), type);
     module_.symbol(variable).declaration = &*global;
     DecorateWithNumbers(module_.symbol(variable).decorations, global);
@@ -138,22 +138,12 @@ class Joiner {
     }
   }
 
-  // Below version 150, gl_Position and its like stand outside gl_PerVertex.
   void FoldLooseBuiltInsIntoBlocks() {
-    if (stage_.units.size() == 1) return;
-    const std::vector<StageGlobal>& globals = stage_.globals;
-    for (size_t block = 0; block < globals.size(); ++block) {
-      if (!globals[block]->built_in || !globals[block]->is_block() || !globals[block]->name.empty())
-        continue;
-      const std::vector<Member>& members = globals[block]->type.members;
-      for (size_t loose = 0; loose < globals.size(); ++loose) {
-        if (globals[loose]->storage != globals[block]->storage || !variables_[loose] ||
-            std::ranges::find(members, globals[loose]->name, &Member::name) == members.end()) {
-          continue;
-        }
-        folds_.push_back({variables_[loose], variables_[block]});
-        std::erase(module_.globals, std::exchange(variables_[loose], {}));
-      }
+    for (size_t index = 0; index < variables_.size(); ++index) {
+      const std::optional<size_t> block = stage_.globals[index].block;
+      if (!block || !variables_[index]) continue;
+      folds_.push_back({variables_[index], variables_[*block]});
+      std::erase(module_.globals, std::exchange(variables_[index], {}));
     }
   }
 

@@ -46,18 +46,18 @@ void MergeQualifiers(Qualifiers& merged, const Qualifiers& other) {
 }
 
 // Of a variable or of a block's member.
-template <typename Declaration>
-void MergeSize(Declaration& merged, const Declaration& other) {
+template <typename Declaration, typename Other = Declaration>
+void MergeSize(Declaration& merged, const Other& other) {
   if (IsUnsized(merged.type) && !other.type.dimensions.empty()) {
     merged.type.dimensions[0] = other.type.dimensions[0];
   }
   merged.use.highest_index = std::max(merged.use.highest_index, other.use.highest_index);
-  merged.use.indexed_dynamically = merged.use.indexed_dynamically || other.use.indexed_dynamically;
 }
 
-template <typename Declaration>
-void MergeWithinStage(Declaration& merged, const Declaration& other) {
+template <typename Declaration, typename Other = Declaration>
+void MergeWithinStage(Declaration& merged, const Other& other) {
   MergeSize(merged, other);
+  merged.use.indexed_dynamically = merged.use.indexed_dynamically || other.use.indexed_dynamically;
   MergeQualifiers(merged.qualifiers, other.qualifiers);
   FillIfAbsent(merged.use.read, other.use.read);
   FillIfAbsent(merged.use.written, other.use.written);
@@ -99,6 +99,18 @@ void AddDeclaration(Global& merged, const Global& other) {
   }
   MergeInitializer(merged, other);
   merged.redeclared = merged.redeclared || other.redeclared;
+}
+
+void MergeLooseBuiltInsInto(size_t block, std::vector<StageGlobal>& globals) {
+  for (StageGlobal& loose : globals) {
+    if (!loose->built_in || loose->is_block() || loose->storage != globals[block]->storage)
+      continue;
+    for (Member& member : globals[block].Edit().type.members) {
+      if (member.name != loose->name) continue;
+      MergeWithinStage(member, *loose);
+      loose.block = block;
+    }
+  }
 }
 
 bool HasImplicitSize(const Global& global) {
@@ -208,6 +220,11 @@ void MergeGlobals(StageScope& stage) {
       shared.location = shared->qualifiers.location;
       shared.component = shared->qualifiers.component;
     }
+  }
+  for (size_t index = 0; stage.units.size() > 1 && index < stage.globals.size(); ++index) {
+    const Global& global = *stage.globals[index];
+    if (global.built_in && global.is_block() && global.name.empty())
+      MergeLooseBuiltInsInto(index, stage.globals);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "ir/walk.h"
@@ -63,21 +64,19 @@ void MakeRoomAfter(const Module& module, std::vector<StructMember>& members, siz
   }
 }
 
-Type WithMemberLengths(Module& module, Type block, const DeclaredType& declared) {
-  std::optional<TypeInfo> changed;
+Type WithDeclaredMembers(Module& module, Type block, const DeclaredType& declared) {
+  TypeInfo info = module[block];
   for (size_t guess = 0; guess < declared.members.size(); ++guess) {
-    const Member& member = declared.members[guess];
-    if (member.type.dimensions.empty()) continue;
-    const std::optional<uint32_t> index = IndexOfMember(module[block], member.name, guess);
+    const Member& wanted = declared.members[guess];
+    const std::optional<uint32_t> index = IndexOfMember(info, wanted.name, guess);
     if (!index) continue;
-    const Type before = module[block].members[*index].type;
-    const Type after = WithLength(module, before, member.type);
-    if (after == before) continue;
-    if (!changed) changed = module[block];
-    changed->members[*index].type = after;
-    MakeRoomAfter(module, changed->members, *index);
+    StructMember& member = info.members[*index];
+    if (wanted.qualifiers.invariant && IsBuiltInMember(member))
+      member.decorations.Set(Decoration::Invariant);
+    const Type before = std::exchange(member.type, WithLength(module, member.type, wanted.type));
+    if (member.type != before) MakeRoomAfter(module, info.members, *index);
   }
-  return changed ? module.types.Intern(std::move(*changed)) : block;
+  return module.types.Intern(std::move(info));
 }
 
 Op ConversionOp(const TypeInfo& from, const TypeInfo& to) {
@@ -164,11 +163,11 @@ Type WithInnermost(Module& module, Type type, Type innermost) {
   return module.types.Intern(std::move(array));
 }
 
-Type WithDeclaredLengths(Module& module, Type type, const DeclaredType& declared) {
+Type AsDeclared(Module& module, Type type, const DeclaredType& declared) {
   type = WithLength(module, type, declared);
   if (declared.kind != DeclaredType::Kind::kBlock) return type;
   const Type block = module.types.WithoutArrays(type);
-  const Type resized = WithMemberLengths(module, block, declared);
+  const Type resized = WithDeclaredMembers(module, block, declared);
   return resized == block ? type : WithInnermost(module, type, resized);
 }
 

@@ -13,8 +13,9 @@ namespace glsl_link::linker {
 // Replaces what lies under all the dimensions of `type`.
 ir::Type WithInnermost(ir::Module& module, ir::Type type, ir::Type innermost);
 
-// `type` with the lengths that `declared` gives its outermost dimension and those of its members.
-ir::Type WithDeclaredLengths(ir::Module& module, ir::Type type, const ir::DeclaredType& declared);
+// `type` with what merging added to `declared`: the lengths of its outermost dimension and of its
+// members', and the invariance of built-in members.
+ir::Type AsDeclared(ir::Module& module, ir::Type type, const ir::DeclaredType& declared);
 
 // `type`, a block or an array of blocks, with the members and the decorations that `other` adds.
 ir::Type UniteBlocks(ir::Module& module, ir::Type type, ir::Type other);

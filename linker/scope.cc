@@ -252,16 +252,13 @@ Position FirstUse(const Global& global) {
 
 std::optional<BuiltInVariable> FindBuiltIn(const StageScope& stage, Storage storage,
                                            std::string_view name) {
-  std::optional<BuiltInVariable> found;
   for (const StageGlobal& global : stage.globals) {
-    if (!global->built_in || global->storage != storage) continue;
-    // Files of different versions may have it both ways. The one in use says more.
-    if (global->name == name) found = DescribeBuiltIn(*global);
+    if (!global->built_in || global->storage != storage || global.block) continue;
+    if (global->name == name) return DescribeBuiltIn(*global);
     const auto member = std::ranges::find(global->type.members, name, &Member::name);
-    if (member != global->type.members.end()) found = DescribeBuiltIn(*member);
-    if (found && found->use->any()) break;
+    if (member != global->type.members.end()) return DescribeBuiltIn(*member);
   }
-  return found;
+  return std::nullopt;
 }
 
 std::vector<bool> FindActiveGlobals(const StageScope& stage) {

@@ -28,6 +28,9 @@ struct Origin {
 struct StageGlobal {
   std::vector<Origin> origins;
   std::shared_ptr<ir::Global> merged;  // Null while the first declaration says it all.
+  // Below version 150, gl_Position and its like stand outside gl_PerVertex. If another file has
+  // that block, this is its index, and its member stands for this global.
+  std::optional<size_t> block;
 
   // The output that feeds this input, if the two are matched whole and not location by location.
   const StageGlobal* source = nullptr;

@@ -77,13 +77,15 @@ void CheckBufferMembers(const Resource& resource, std::span<const Origin> origin
                         const ProgramScope& program, Diagnostics& diagnostics) {
   const std::vector<Member>& members = resource->type.members;
   for (size_t index = 0; index + 1 < members.size(); ++index) {
-    const Use& use = members[index].use;
     const bool no_file_sizes_it = std::ranges::all_of(origins, [&](const Origin& origin) {
       const std::vector<Member>& own = origin.global->type.members;
       return index < own.size() && IsUnsized(own[index].type);
     });
-    const bool is_implied = use.highest_index >= 0 || !program.is_opengl();
-    if (!no_file_sizes_it || (is_implied && !use.indexed_dynamically)) continue;
+    if (!no_file_sizes_it) continue;
+    const bool is_dynamic = std::ranges::any_of(origins, [&](const Origin& origin) {
+      return origin.global->type.members[index].use.indexed_dynamically;
+    });
+    if (!is_dynamic && (members[index].use.highest_index >= 0 || !program.is_opengl())) continue;
     diagnostics.Error("array-unsized", members[index].position,
                       fmt::format("'{}.{}' needs a size: only the last member of a buffer block "
                                   "gets one at run time",

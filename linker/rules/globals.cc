@@ -61,18 +61,14 @@ std::string DescribeFormat(ImageFormat format) {
   return fmt::format("in format {}", Name(format));
 }
 
-bool HoldsMatrix(const DeclaredType& type) {
-  return SumOverLeaves(type, [](const DeclaredType& leaf) { return leaf.columns > 1 ? 1U : 0U; }) >
-         0;
-}
-
 // Compares the qualifiers that two declarations must both have or both lack.
 class QualifierComparer {
  public:
   QualifierComparer(const Origin& here, const Origin& there, const ProgramScope& program)
       : here_(here),
         there_(there),
-        memory_counts_(here.unit->stage() == there.unit->stage() || program.is_opengl()) {}
+        memory_counts_(here.unit->stage() == there.unit->stage() ||
+                       (program.is_opengl() && (here.global->is_block() || program.version.is_es()))) {}
 
   std::optional<Difference> Compare() const {
     const Global& here = *here_.global;
@@ -93,7 +89,7 @@ class QualifierComparer {
  private:
   std::optional<Difference> CompareQualifiers(const Qualifiers& here,
                                               const Qualifiers& there) const {
-    if (here.interpolation != there.interpolation) {
+    if (std::max(here.interpolation, Interpolation::kSmooth) != std::max(there.interpolation, Interpolation::kSmooth)) {
       return Difference{.here = std::string(Describe(here.interpolation)),
                         .there = std::string(Describe(there.interpolation))};
     }
@@ -127,7 +123,7 @@ class QualifierComparer {
                                           size_t index) const {
     const Qualifiers& here = left.qualifiers;
     const Qualifiers& there = right.qualifiers;
-    if (here.row_major != there.row_major && HoldsMatrix(left.type)) {
+    if (here.row_major != there.row_major) {
       const auto order = [](bool rows) { return rows ? "row_major" : "column_major"; };
       return Difference{.here = order(here.row_major), .there = order(there.row_major)};
     }
@@ -147,7 +143,7 @@ class QualifierComparer {
 
   const Origin& here_;
   const Origin& there_;
-  bool memory_counts_;
+  bool memory_counts_;  // Desktop stages may each use an image in their own way.
 };
 
 std::optional<Difference> CompareInstanceNames(const Global& here, const Global& there) {

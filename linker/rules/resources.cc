@@ -164,9 +164,32 @@ void CheckOnePerStage(const StageScope& stage, Diagnostics& diagnostics) {
   });
 }
 
+const StageGlobal* FindPayload(const StageScope* stage) {
+  if (stage == nullptr) return nullptr;
+  const auto payload = std::ranges::find_if(stage->globals, [](const StageGlobal& global) {
+    return global->storage == Storage::kTaskPayload;
+  });
+  return payload == stage->globals.end() ? nullptr : &*payload;
+}
+
+// task-payload (GL_EXT_mesh_shader): the mesh stage reads what the task stage wrote.
+void CheckTaskPayload(const ProgramScope& program, Diagnostics& diagnostics) {
+  const StageScope* task = program.Find(Stage::kTask);
+  const StageGlobal* read = FindPayload(program.Find(Stage::kMesh));
+  if (task == nullptr || read == nullptr || !FirstUse(**read)) return;
+  const StageGlobal* written = FindPayload(task);
+  if (written == nullptr) {
+    diagnostics.Error("task-payload", (*read)->position,
+                      fmt::format("{} is read, but the task stage has none", Describe(**read)));
+  } else if (const auto difference = CompareTypes((*read)->type, (*written)->type, Names::kNone)) {
+    ReportDifference("task-payload", read->origins[0], written->origins[0], *difference, diagnostics);
+  }
+}
+
 }  // namespace
 
 void CheckResources(const ProgramScope& program, Diagnostics& diagnostics) {
+  CheckTaskPayload(program, diagnostics);
   if (program.is_opengl()) {
     CheckOpenGlResources(program, diagnostics);
     return;

@@ -161,7 +161,7 @@ class CapturePlanner {
     const std::vector<StageGlobal>& globals = plan_.stage->globals;
     for (size_t index = 0; index < globals.size(); ++index) {
       const Global& global = *globals[index];
-      if (global.storage != Storage::kOut) continue;
+      if (global.storage != Storage::kOut || globals[index].block) continue;
       Capture capture{.name = name,
                       .position = PositionOf(globals[index].origins[0]),
                       .global = index,

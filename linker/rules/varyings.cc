@@ -143,7 +143,7 @@ class InterfaceChecker {
       Report("varying-stream", input, output,
              fmt::format("comes from stream {}, but only stream 0 is rasterized", *there.stream));
     }
-    if (input.read() && !output.is_written()) ReportUnwritten(input, output);
+    if (!output.is_written() && NeedsValue(input)) ReportUnwritten(input, output);
     return true;
   }
 
@@ -200,6 +200,12 @@ class InterfaceChecker {
     return active_[input.global - consumer_.globals.data()];
   }
 
+  // As for a driver, a read in a library counts only if `main` reaches it.
+  bool NeedsValue(const Varying& input) {
+    const Origin& first = input.global->origins[0];
+    return input.read() && ((first.unit_index == 0 && FirstRead(*first.global)) || IsActive(input));
+  }
+
   // Up to GLSL 1.20 a varying that is read must be written (GLSL 1.20, 4.3.6).
   bool MustBeWritten(const Varying& input) {
     return program_.is_opengl() && program_.IsBefore(130, 0) && IsActive(input);
@@ -217,7 +223,7 @@ class InterfaceChecker {
 
   // varying-missing (GLSL 4.3.4; ESSL 9.1; Vulkan 15.1.3). Below GLSL 4.20 drivers let it pass.
   void CheckUnfed(const Varying& input) {
-    if (!input.read()) return;
+    if (!NeedsValue(input)) return;
     const bool fatal = program_.is_opengl()
                            ? !program_.IsBefore(420, 0) || input.location ||
                                  (*input.global)->is_block() || MustBeWritten(input)
