@@ -1,3 +1,7 @@
+// Jobs that share a layout can be linked only once all that they declare is known, and that takes
+// compiling them all. Thousands of compiled files do not fit in memory, but their results do. So a
+// batch guesses the layout from a sample, links every job with the guess, and holds the results
+// back. Only if some job declares more are they thrown away and linked again.
 #include "api/batch.h"
 
 #include <algorithm>
@@ -6,6 +10,7 @@
 #include <map>
 #include <system_error>
 #include <thread>
+#include <utility>
 
 #include "api/files.h"
 #include "api/layout_file.h"
@@ -16,9 +21,9 @@
 namespace glsl_link {
 namespace {
 
-// Numbering needs the declarations of all of a program's permutations before any is linked. Taking
-// the jobs in waves of about this many keeps their units in memory between the two passes.
-constexpr size_t kJobsPerWave = 256;
+constexpr size_t kJobsPerWave = 256;  // Or more, since a program's jobs are never parted.
+constexpr size_t kMostHeldBytes = size_t{96} << 20;
+constexpr size_t kMostSampledValues = 16;
 
 void ForEachInParallel(size_t count, unsigned threads, const std::function<void(size_t)>& work) {
   std::atomic<size_t> next = 0;
@@ -34,25 +39,58 @@ void ForEachInParallel(size_t count, unsigned threads, const std::function<void(
   drain();
 }
 
+// The permutation with each macro's first value, that with each one's second, and so on.
+void AddSample(const ProgramPlan& program, std::vector<Job>& sample) {
+  size_t most_values = 1;
+  for (const ProgramPlan::Axis& axis : program.axes) {
+    most_values = std::max(most_values, axis.values.size());
+  }
+  for (size_t value = 0; value < std::min(most_values, kMostSampledValues); ++value) {
+    size_t permutation = 0;
+    for (const ProgramPlan::Axis& axis : program.axes) {
+      permutation = permutation * axis.values.size() + std::min(value, axis.values.size() - 1);
+    }
+    sample.push_back({&program, permutation});
+  }
+}
+
+size_t HeldBytesOf(const Result& result) {
+  constexpr size_t kBytesPerRecord = 512;
+  size_t bytes = result.explanation.size() + result.ir_dump.size() +
+                 kBytesPerRecord * (2 + result.diagnostics.size() + result.timings.size() / 8);
+  for (const Output& output : result.outputs) bytes += kBytesPerRecord + output.bytes.capacity();
+  return bytes;
+}
+
+ir::Layout Numbered(ir::Layout layout) {
+  linker::NumberLayout(layout);
+  return layout;
+}
+
 }  // namespace
 
 class Batch::State {
  public:
-  State(const LinkerSettings& settings, unsigned threads, FileReader read_file)
-      : session_(settings), threads_(threads), read_file_(std::move(read_file)) {}
+  explicit State(BatchSettings settings) : settings_(std::move(settings)), session_(settings_) {}
 
   Result GrowLayout(std::span<const Job> jobs, const Source& layout_file) {
     ir::Diagnostics diagnostics;
+    held_.clear();
     stored_layout_ = ParseLayout(layout_file, diagnostics);
     if (!stored_layout_) return {Status::kUsageError, Report(diagnostics)};
     ir::Layout grown = *stored_layout_;
-    for (const ir::Layout& declared : Declare(jobs)) linker::MergeLayout(declared, grown);
-    linker::NumberLayout(grown);
+    // The guess is that the file has it all, unless it is new.
+    const ir::Layout* guess = layout_file.text.empty() ? nullptr : StoredLayout();
+    for (const ir::Layout& declared : TryGuesses(jobs, [&](const Job&) { return guess; })) {
+      linker::MergeLayout(declared, grown);
+    }
+    const Source grown_file = {layout_file.name,
+                               GrownLayoutText(layout_file, *stored_layout_, Numbered(grown))};
+    if (grown_file.text != layout_file.text) held_.clear();
     // The links use the layout as the next run will read it, so that both give the same.
-    const Source text = {layout_file.name, GrownLayoutText(layout_file, *stored_layout_, grown)};
-    stored_layout_ = ParseLayout(text, diagnostics);
+    stored_layout_ = ParseLayout(grown_file, diagnostics);
     if (!stored_layout_) return {Status::kUsageError, Report(diagnostics)};
-    return {.layout = text.text};
+    return {.layout = grown_file.text};
   }
 
   void Link(std::span<const Job> jobs, const std::function<void(size_t, Result)>& done) {
@@ -60,50 +98,94 @@ class Batch::State {
       end = std::min(first + kJobsPerWave, jobs.size());
       while (end < jobs.size() && jobs[end].program == jobs[end - 1].program) ++end;
       const std::span<const Job> wave = jobs.subspan(first, end - first);
-      const std::map<const ProgramPlan*, ir::Layout> layouts = NumberPermutations(wave);
-      ForEachInParallel(wave.size(), threads_, [&](size_t index) {
-        const auto own = layouts.find(wave[index].program);
+      const Layouts layouts = stored_layout_ ? Layouts() : NumberPermutations(wave);
+      ForEachInParallel(wave.size(), settings_.threads, [&](size_t index) {
+        const Job& job = wave[index];
+        const auto held = held_.find(job);
+        const auto own = layouts.find(job.program);
         const ir::Layout* layout = own != layouts.end() ? &own->second : StoredLayout();
-        done(first + index, Run(wave[index], layout, /*declare_only=*/false).result);
+        done(first + index, held != held_.end() && held->second ? std::move(*held->second)
+                                                                : LinkJob(job, layout).result);
       });
+      for (const Job& job : wave) held_.erase(job);
     }
   }
 
   Linker::Statistics statistics() const { return session_.statistics(); }
 
  private:
+  using Layouts = std::map<const ProgramPlan*, ir::Layout>;
+
   const ir::Layout* StoredLayout() const { return stored_layout_ ? &*stored_layout_ : nullptr; }
 
-  std::vector<ir::Layout> Declare(std::span<const Job> jobs) {
+  // The layout of each program that has permutations.
+  Layouts NumberPermutations(std::span<const Job> wave) {
+    std::vector<Job> jobs;
+    std::ranges::copy_if(wave, std::back_inserter(jobs),
+                         [](const Job& job) { return job.program->permutation_count() > 1; });
+    Layouts merged, guesses;
+    std::vector<Job> sample;
+    for (const Job& job : jobs) {
+      if (job.permutation == 0) AddSample(*job.program, sample);
+    }
+    std::vector<ir::Layout> sampled(sample.size());
+    ForEachInParallel(sample.size(), settings_.threads,
+                      [&](size_t index) { sampled[index] = Declare(sample[index]); });
+    for (size_t index = 0; index < sample.size(); ++index) {
+      linker::MergeLayout(sampled[index], merged[sample[index].program]);
+    }
+    for (const auto& [program, layout] : merged) guesses[program] = Numbered(layout);
+
+    const std::vector<ir::Layout> declared =
+        TryGuesses(jobs, [&](const Job& job) { return &guesses.at(job.program); });
+    for (size_t index = 0; index < jobs.size(); ++index) {
+      linker::MergeLayout(declared[index], merged[jobs[index].program]);
+    }
+    for (auto& [program, layout] : merged) linker::NumberLayout(layout);
+    for (const Job& job : jobs) {
+      if (merged[job.program] != guesses[job.program]) held_.erase(job);
+    }
+    return merged;
+  }
+
+  // Links each job with its guess and holds the result, while there is room. Gives what each job
+  // declares, or nothing for one that is known to add nothing to its guess.
+  std::vector<ir::Layout> TryGuesses(std::span<const Job> jobs,
+                                     const std::function<const ir::Layout*(const Job&)>& guess_of) {
+    for (const Job& job : jobs) held_[job];
+    std::atomic<size_t> held_bytes = 0;
     std::vector<ir::Layout> declared(jobs.size());
-    ForEachInParallel(jobs.size(), threads_, [&](size_t index) {
-      declared[index] = Run(jobs[index], StoredLayout(), /*declare_only=*/true).layout;
+    ForEachInParallel(jobs.size(), settings_.threads, [&](size_t index) {
+      const Job& job = jobs[index];
+      if (const ir::Layout* guess = guess_of(job); guess && held_bytes < kMostHeldBytes) {
+        Outcome outcome = LinkJob(job, guess);
+        held_bytes += HeldBytesOf(outcome.result);
+        held_.at(job) = std::move(outcome.result);
+        if (outcome.fits_layout) return;
+      }
+      declared[index] = Declare(job);
     });
     return declared;
   }
 
-  std::map<const ProgramPlan*, ir::Layout> NumberPermutations(std::span<const Job> wave) {
-    std::map<const ProgramPlan*, ir::Layout> layouts;
-    if (stored_layout_) return layouts;
-    std::vector<Job> jobs;
-    std::ranges::copy_if(wave, std::back_inserter(jobs),
-                         [](const Job& job) { return job.program->permutation_count() > 1; });
-    const std::vector<ir::Layout> declared = Declare(jobs);
-    for (size_t index = 0; index < jobs.size(); ++index) {
-      linker::MergeLayout(declared[index], layouts[jobs[index].program]);
-    }
-    for (auto& [program, layout] : layouts) linker::NumberLayout(layout);
-    return layouts;
+  ir::Layout Declare(const Job& job) {
+    return Run(job, StoredLayout(), /*declare_only=*/true).layout;
+  }
+
+  Outcome LinkJob(const Job& job, const ir::Layout* layout) {
+    Outcome outcome = Run(job, layout, /*declare_only=*/false);
+    settings_.on_link();
+    return outcome;
   }
 
   Outcome Run(const Job& job, const ir::Layout* layout, bool declare_only) {
     const std::string name = job.program->NameOf(job.permutation);
     Request request = {.options = job.program->OptionsOf(job.permutation),
-                       .read_file = read_file_,
+                       .read_file = settings_.read_file,
                        .name = name.substr(FolderOf(name).size())};
     try {
       for (const InputFile& file : job.program->files) {
-        std::optional<std::string> text = read_file_(file.path);
+        std::optional<std::string> text = settings_.read_file(file.path);
         if (!text) throw FileError("read", file.path, ENOENT);
         request.sources.push_back({file.path, std::move(*text), file.stage});
       }
@@ -113,10 +195,10 @@ class Batch::State {
     return session_.Run({request, layout, stored_layout_.has_value(), declare_only});
   }
 
+  BatchSettings settings_;
   Session session_;
-  unsigned threads_;
-  FileReader read_file_;
   std::optional<ir::Layout> stored_layout_;
+  std::map<Job, std::optional<Result>> held_;
 };
 
 void AddJobs(const ProgramPlan& program, std::vector<Job>& jobs) {
@@ -125,8 +207,7 @@ void AddJobs(const ProgramPlan& program, std::vector<Job>& jobs) {
   }
 }
 
-Batch::Batch(const LinkerSettings& settings, unsigned threads, FileReader read_file)
-    : state_(std::make_unique<State>(settings, threads, std::move(read_file))) {}
+Batch::Batch(BatchSettings settings) : state_(std::make_unique<State>(std::move(settings))) {}
 
 Batch::~Batch() = default;
 

@@ -14,6 +14,15 @@ namespace glsl_link {
 struct Job {
   const ProgramPlan* program;
   size_t permutation;
+
+  auto operator<=>(const Job&) const = default;
+};
+
+// Any thread may call the callbacks.
+struct BatchSettings : LinkerSettings {
+  unsigned threads = 1;
+  FileReader read_file;           // For the sources as well as the includes.
+  std::function<void()> on_link;  // For a progress bar. A job may be linked twice.
 };
 
 // Each permutation of the program.
@@ -21,12 +30,11 @@ void AddJobs(const ProgramPlan& program, std::vector<Job>& jobs);
 
 class Batch {
  public:
-  // `read_file` gives the sources as well as the includes. Any thread may call it.
-  Batch(const LinkerSettings& settings, unsigned threads, FileReader read_file);
+  explicit Batch(BatchSettings settings);
   ~Batch();
 
   // Adds what the jobs declare to the layout file, whose new text is the result's `layout`. Every
-  // later link keeps those numbers.
+  // later link keeps those numbers. The next call of Link must include these jobs.
   Result GrowLayout(std::span<const Job> jobs, const Source& layout_file);
 
   // Without a layout file, the permutations of one program share their numbers; they must stand

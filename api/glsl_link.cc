@@ -28,9 +28,11 @@ Result Linker::Link(const Request& request) {
   const std::optional<ir::Layout> layout = ParseLayout(*request.layout, diagnostics);
   Outcome outcome = layout ? session_->Run({request, &*layout, /*layout_is_stored=*/true})
                            : Outcome{{Status::kUsageError, Report(diagnostics)}};
-  outcome.result.layout = outcome.result.ok()
-                              ? GrownLayoutText(*request.layout, *layout, outcome.layout)
-                              : request.layout->text;
+  outcome.result.layout = request.layout->text;
+  if (outcome.result.ok()) {
+    const ir::Layout& grown = outcome.fits_layout ? *layout : outcome.layout;
+    outcome.result.layout = GrownLayoutText(*request.layout, *layout, grown);
+  }
   return std::move(outcome.result);
 }
 

@@ -34,6 +34,14 @@ void ReadOptions(LinkContext& context) {
   }
 }
 
+bool IsUnchanged(const ir::Layout::Entry& before, ir::Layout::Entry after) {
+  if (before.pinned) {  // A file does not keep these.
+    after.alignment = before.alignment;
+    after.preferred = before.preferred;
+  }
+  return before == after;
+}
+
 // The outcome's status is at each moment that of a failure in the running phase.
 void RunPhases(const Task& task, LinkContext& context, Outcome& outcome) {
   const Options& options = context.options();
@@ -67,7 +75,9 @@ void RunPhases(const Task& task, LinkContext& context, Outcome& outcome) {
     return linker::Link(units, link_options, context.runner, context.diagnostics);
   });
   if (!program || context.Failed()) return;
-  if (task.layout_is_stored) outcome.layout = program->layout;
+  outcome.fits_layout =
+      task.layout && std::ranges::equal(task.layout->entries, program->layout.entries, IsUnchanged);
+  if (task.layout_is_stored && !outcome.fits_layout) outcome.layout = program->layout;
 
   status = BuildTargets(std::move(*program), targets, context, outcome.result);
 }

@@ -16,9 +16,10 @@ struct Task {
 };
 
 struct Outcome {
-  Result result;  // Without the files and the layout.
-  ir::Layout layout;
-  bool repeatable = true;  // Nothing but the task and its files led to it.
+  Result result;             // Without the files and the layout.
+  ir::Layout layout;         // The declared one, or a stored one that has grown.
+  bool fits_layout = false;  // The program was numbered, and added nothing to the task's layout.
+  bool repeatable = true;    // Nothing but the task and its files led to it.
 };
 
 Outcome LinkProgram(const Task& task, FileSnapshot& files, UnitCache& unit_cache);

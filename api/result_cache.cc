@@ -56,7 +56,8 @@ void Fields(auto& archive, Dependency& dependency) { archive(dependency.path, de
 void Fields(auto& archive, CachedOutcome& cached) {
   Result& result = cached.outcome.result;
   archive(cached.dependencies, result.status, result.diagnostics, result.outputs,
-          result.explanation, result.ir_dump, cached.outcome.layout.entries);
+          result.explanation, result.ir_dump, cached.outcome.layout.entries,
+          cached.outcome.fits_layout);
 }
 
 namespace {

@@ -19,19 +19,17 @@ namespace glsl_link::cli {
 namespace {
 
 constexpr std::chrono::milliseconds kWatchInterval(100);
-constexpr size_t kBatchMemoryBudget = size_t{112} << 20;
 
-LinkerSettings SettingsFor(const Arguments& arguments) {
-  LinkerSettings settings = arguments.settings;
-  const bool links_once =
-      arguments.manifest.empty() && arguments.layout.empty() && !arguments.watch;
-  settings.memory_budget = links_once ? 0 : kBatchMemoryBudget;
+BatchSettings SettingsFor(const Arguments& arguments, Inputs& inputs, Console& console) {
+  BatchSettings settings = {arguments.settings};
+  if (!arguments.manifest.empty()) {
+    settings.threads = arguments.threads ? arguments.threads : std::thread::hardware_concurrency();
+  } else if (arguments.layout.empty() && !arguments.watch) {
+    settings.memory_budget = 0;  // No file is compiled twice.
+  }
+  settings.read_file = [&](const std::string& path) { return inputs.Read(path); };
+  settings.on_link = [&] { console.AdvanceProgress(); };
   return settings;
-}
-
-unsigned ThreadsFor(const Arguments& arguments) {
-  if (arguments.manifest.empty()) return 1;
-  return arguments.threads != 0 ? arguments.threads : std::thread::hardware_concurrency();
 }
 
 // A build may run several links on one layout file at once. The file itself is replaced when it
@@ -49,8 +47,7 @@ class Command {
   Command(const Arguments& arguments, Console& console)
       : arguments_(arguments),
         console_(console),
-        batch_(SettingsFor(arguments), ThreadsFor(arguments),
-               [this](const std::string& path) { return inputs_.Read(path); }) {}
+        batch_(SettingsFor(arguments, inputs_, console)) {}
 
   Status Run() {
     const Status status = Update({arguments_.manifest});
@@ -70,6 +67,7 @@ class Command {
     try {
       if (changed.contains(arguments_.manifest) && !LoadPrograms()) return Status::kUsageError;
       std::vector<Job> jobs = JobsAffectedBy(changed);
+      if (!arguments_.manifest.empty()) console_.StartProgress(jobs.size());
       if (!arguments_.layout.empty()) {
         const std::string before = layout_;
         if (!GrowLayout(jobs)) return Status::kUsageError;
@@ -133,10 +131,11 @@ class Command {
     }
     if (!arguments_.manifest.empty() || arguments_.watch) {
       const Linker::Statistics after = batch_.statistics();
-      console_.Print(fmt::format("{} linked, {} failed, {} from the cache; {} units compiled\n",
-                                 jobs.size() - round.failures(), round.failures(),
-                                 after.results_from_cache - before_.results_from_cache,
-                                 after.units_compiled - before_.units_compiled));
+      console_.Print(fmt::format(
+          "{} linked, {} failed, {} from the cache; {} units compiled\n",
+          jobs.size() - round.failures(), round.failures(),
+          std::min<size_t>(after.results_from_cache - before_.results_from_cache, jobs.size()),
+          after.units_compiled - before_.units_compiled));
     }
     if (!arguments_.manifest.empty() && !arguments_.depfile.empty()) WriteBatchDepfile();
     return round.status();

@@ -30,6 +30,7 @@ Console::Console(const Arguments& arguments)
 
 void Console::Write(int descriptor, std::string_view text) {
   if (text.empty()) return;
+  const std::lock_guard lock(mutex_);
   try {
     if (std::exchange(shown_percent_, std::nullopt)) {
       WriteAll(STDERR_FILENO, kClearLine, "standard error");
@@ -64,12 +65,19 @@ void Console::Report(std::vector<Diagnostic> diagnostics, const std::string& pro
   Write(STDERR_FILENO, Format(diagnostics, format_));
 }
 
-void Console::ShowProgress(size_t done, size_t total) {
+void Console::StartProgress(size_t steps) {
+  steps_ = is_terminal_ ? steps : 0;
+  steps_done_ = 0;
+}
+
+void Console::AdvanceProgress() {
   constexpr size_t kWidth = 40;
-  const size_t percent = 100 * done / total;
-  if (!is_terminal_ || percent == shown_percent_) return;
-  Write(STDERR_FILENO,
-        fmt::format("[{:{}}] {}/{}", std::string(kWidth * done / total, '#'), kWidth, done, total));
+  const std::lock_guard lock(mutex_);
+  if (steps_done_ == steps_) return;
+  const size_t percent = 100 * ++steps_done_ / steps_;
+  if (percent == shown_percent_) return;
+  const std::string bar(kWidth * percent / 100, '#');
+  Write(STDERR_FILENO, fmt::format("[{:{}}] {}/{}", bar, kWidth, steps_done_, steps_));
   shown_percent_ = percent;
 }
 

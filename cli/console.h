@@ -1,6 +1,8 @@
 // All that the command prints.
 #pragma once
 
+#include <exception>
+#include <mutex>
 #include <optional>
 #include <set>
 #include <string>
@@ -13,8 +15,8 @@
 
 namespace glsl_link::cli {
 
-// For one thread at a time. It never throws: a failure to print is kept for the end of the run, so
-// that a closed pipe costs no output file.
+// Any thread may print, but only one at a time may report. It never throws: a failure to print is
+// kept for the end of the run, so that a closed pipe costs no output file.
 class Console {
  public:
   explicit Console(const Arguments& arguments);
@@ -28,7 +30,8 @@ class Console {
   void ForgetDiagnostics() { reported_.clear(); }
 
   // Only on a terminal. The next text takes its place.
-  void ShowProgress(size_t done, size_t total);
+  void StartProgress(size_t steps);
+  void AdvanceProgress();
 
   // Reports the failure to print, if there was one.
   Status Finish();
@@ -39,6 +42,9 @@ class Console {
   bool is_terminal_;
   DiagnosticFormat format_;
   std::set<Digest> reported_;
+
+  std::recursive_mutex mutex_;
+  size_t steps_ = 0, steps_done_ = 0;
   std::optional<size_t> shown_percent_;
   std::optional<std::string> fault_;
 };

@@ -41,7 +41,6 @@ void Round::Accept(size_t job, Result result) {
   const std::lock_guard lock(mutex_);
   waiting_.emplace(job, std::move(finished));
   while (auto next = waiting_.extract(announced_)) Announce(jobs_[announced_++], next.mapped());
-  if (!arguments_.manifest.empty()) console_.ShowProgress(announced_, jobs_.size());
 }
 
 void Round::WriteOutputs(const Job& job, Finished& finished) {
