@@ -38,3 +38,14 @@ exports_files(
     ],
     visibility = ["//ir/read/glsl:__pkg__"],
 )
+
+cc_test(
+    name = "test",
+    size = "small",
+    srcs = glob(["*_test.cc"]),
+    deps = [
+        ":ir",
+        "//ir/testing",
+        "//third_party:catch2",
+    ],
+)

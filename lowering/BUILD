@@ -16,3 +16,14 @@ cc_library(
         "//third_party:fmt",
     ],
 )
+
+cc_test(
+    name = "test",
+    size = "small",
+    srcs = glob(["*_test.cc"]),
+    deps = [
+        ":lowering",
+        "//ir/testing",
+        "//third_party:catch2",
+    ],
+)

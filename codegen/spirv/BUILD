@@ -18,3 +18,15 @@ cc_library(
         "//third_party:fmt",
     ],
 )
+
+cc_test(
+    name = "test",
+    size = "small",
+    srcs = glob(["*_test.cc"]),
+    deps = [
+        ":spirv",
+        "//ir/read/spirv",
+        "//ir/testing",
+        "//third_party:catch2",
+    ],
+)

@@ -14,3 +14,14 @@ cc_library(
         "//ir",
     ],
 )
+
+cc_test(
+    name = "test",
+    size = "small",
+    srcs = glob(["*_test.cc"]),
+    deps = [
+        ":opt",
+        "//ir/testing",
+        "//third_party:catch2",
+    ],
+)

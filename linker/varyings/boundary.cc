@@ -11,30 +11,12 @@ using namespace ir;
 
 namespace {
 
-uint32_t ComponentOf(const Module& module, Value variable) {
-  return module.symbol(variable).decorations.Get(Decoration::Component).value_or(0);
-}
-
 // A number for each component that the variable covers. Patches have a space of their own.
-std::vector<uint64_t> CellsOf(const Module& module, Value variable) {
-  constexpr uint32_t kMaxLocations = 4096;
-  const Type type = PerVertexType(module, variable);
-  Type vector = module.types.WithoutArrays(type);
-  if (module[vector].is_matrix()) vector = module[vector].element;
-  const TypeInfo& lane = module[module.types.Lane(vector)];
-  const uint32_t width =
-      lane.is_scalar() ? module.types.LaneCount(vector) * (lane.bits == 64 ? 2 : 1) : 4;
-  const uint32_t first = ComponentOf(module, variable);
-  const uint64_t start = LocationOf(module, variable).value_or(0) +
-                         (IsDecorated(module, variable, Decoration::Patch) ? uint64_t{1} << 40 : 0);
-  std::vector<uint64_t> cells;
-  for (uint32_t step = 0; step < std::clamp(LocationCount(module, type), 1U, kMaxLocations);
-       ++step) {
-    for (uint32_t component = first; component < std::min(first + width, 4U); ++component) {
-      cells.push_back((start + step) * 4 + component);
-    }
-  }
-  return cells;
+std::vector<uint64_t> CellNumbers(const Module& module, Value variable) {
+const uint64_t space = IsDecorated(module, variable, Decoration::Patch) ? uint64_t{1} << 40 : 0;
+std::vector<uint64_t> numbers;
+for (const Cell& cell : CellsOf(module, variable)) numbers.push_back(space + uint64_t{cell.location} * 4 + cell.component);
+return numbers;
 }
 
 bool HaveSameShape(const Module& one, Type in_one, const Module& other, Type in_other) {
@@ -65,35 +47,17 @@ void Varying::AddOrigin(const std::string& words) {
   if (origin.find(words) == std::string::npos) origin += (origin.empty() ? "" : " and ") + words;
 }
 
-std::optional<uint32_t> LocationOf(const Module& module, Value variable) {
-  if (const auto own = module.symbol(variable).decorations.Get(Decoration::Location)) return own;
-  const TypeInfo& block = module[module.types.WithoutArrays(module.PointeeOf(variable))];
-  return block.members.empty() ? std::nullopt
-                               : block.members[0].decorations.Get(Decoration::Location);
-}
-
-std::vector<Value> UserInterface(const Module& module, StorageClass storage) {
-  std::vector<Value> variables;
-  for (const Value global : module.globals) {
-    if (module[global].op == Op::Variable && module.StorageOf(global) == storage &&
-        LocationOf(module, global) && !IsDecorated(module, global, Decoration::BuiltIn)) {
-      variables.push_back(global);
-    }
-  }
-  return variables;
-}
-
 std::vector<Varying> MatchVaryings(const Module& producer, const Module& consumer) {
   constexpr const char* kIrregular = "the two stages divide its locations differently";
   std::vector<Varying> varyings;
   std::unordered_map<uint64_t, size_t> holders;
   for (const Value output : UserInterface(producer, StorageClass::Output)) {
-    for (const uint64_t cell : CellsOf(producer, output)) holders.emplace(cell, varyings.size());
+    for (const uint64_t cell : CellNumbers(producer, output)) holders.emplace(cell, varyings.size());
     varyings.push_back({.output = output});
   }
   for (const Value input : UserInterface(consumer, StorageClass::Input)) {
     std::vector<size_t> feeders;
-    for (const uint64_t cell : CellsOf(consumer, input)) {
+    for (const uint64_t cell : CellNumbers(consumer, input)) {
       const auto holder = holders.find(cell);
       if (holder != holders.end() && (feeders.empty() || feeders.back() != holder->second)) {
         feeders.push_back(holder->second);

@@ -7,6 +7,7 @@
 
 #include "ir/module.h"
 #include "ir/opt/lanes.h"
+#include "linker/varyings/cells.h"
 
 namespace glsl_link::linker::varyings {
 
@@ -37,11 +38,7 @@ struct Boundary {
   std::vector<Varying> varyings;
 };
 
-// The inputs or the outputs that have locations.
-std::vector<ir::Value> UserInterface(const ir::Module& module, ir::StorageClass storage);
 
-// Of a variable, or of the first member of its block.
-std::optional<uint32_t> LocationOf(const ir::Module& module, ir::Value variable);
 
 // Pairs by location and component. What overlaps in any other way than whole on whole, or a wider
 // vector on a narrower one, is pinned.

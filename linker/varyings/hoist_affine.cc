@@ -149,7 +149,7 @@ class Hoister {
     for (const size_t input : inputs) {
       Varying& varying = varyings[inputs_[input].varying];
       varying.replaced |= LaneBit(inputs_[input].lane);
-      varying.AddOrigin("goes into " + name);
+      varying.AddOrigin("is combined before interpolation");
     }
   }
 

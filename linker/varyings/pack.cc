@@ -88,7 +88,7 @@ class Packer {
   void Keep(Varying& varying) {
     const Module& module = varying.output ? producer_ : consumer_;
     const Value variable = varying.output ? varying.output : varying.input;
-    for (const uint32_t location : LocationsOf(module, variable)) taken_.insert(location);
+    for (const Cell& cell : CellsOf(module, variable)) taken_.insert(cell.location);
     varying.place = PlaceText(LocationOf(module, variable).value_or(0));
     if (!varying.input) return;
     // An input that only a capture keeps company takes a slot for nothing.

@@ -56,55 +56,25 @@ Position DeclaredAt(const Module& module, Value variable) {
   return symbol.declaration->position;
 }
 
-std::vector<uint32_t> LocationsOf(const Module& module, Value variable) {
-  constexpr uint32_t kMaxLocations = 1 << 16;
-  std::vector<uint32_t> locations;
-  uint32_t next = LocationOf(module, variable).value_or(0);
-  const auto add = [&](Type type) {
-    for (uint32_t count = std::min(LocationCount(module, type), kMaxLocations); count > 0;
-         --count) {
-      locations.push_back(next++);
-    }
-  };
-  const Type type = PerVertexType(module, variable);
-  if (!module[type].is_block()) add(type);
-  for (const StructMember& member : module[type].members) {
-    if (!module[type].is_block()) break;
-    next = member.decorations.Get(Decoration::Location).value_or(next);
-    add(member.type);
-  }
-  return locations;
-}
+
 
 std::vector<SlotUse> MapSlots(const Module& module, StorageClass storage, const LaneNames& names) {
   std::map<std::pair<bool, uint32_t>, SlotUse> slots;
   for (const Value variable : UserInterface(module, storage)) {
-    const Symbol& symbol = module.symbol(variable);
     const Type type = PerVertexType(module, variable);
-    Type vector = module.types.WithoutArrays(type);
-    if (module[vector].is_matrix()) vector = module[vector].element;
-    const uint32_t span = module[module.types.Lane(vector)].bits == 64 ? 2 : 1;
-    const uint32_t width = module[vector].is_struct() ? 4 : module.types.LaneCount(vector) * span;
-    const uint32_t first = symbol.decorations.Get(Decoration::Component).value_or(0);
-    const bool is_patch = IsDecorated(module, variable, Decoration::Patch);
-    uint32_t step = 0;
-    for (const uint32_t location : LocationsOf(module, variable)) {
-      SlotUse& slot = slots[{is_patch, location}];
-      slot.location = location;
-      slot.patch = is_patch;
-      const uint32_t skipped = width > 4 ? step++ % 2 * 4 : 0;  // A dvec3 or a dvec4 takes two.
-      for (uint32_t at = 0; skipped + at < width && first + at < 4; ++at) {
-        const uint32_t lane = (skipped + at) / span;
-        const std::string& given = names[variable][lane];
-        slot.components[first + at] =
-            !given.empty() ? given
-                           : symbol.name + (type == vector && !module[type].is_struct()
-                                                ? SwizzleText(module, type, LaneBit(lane))
-                                                : "");
-      }
-    }
-  }
-  std::vector<SlotUse> list;
+const bool is_patch = IsDecorated(module, variable, Decoration::Patch);
+for (const Cell& cell : CellsOf(module, variable)) {
+SlotUse& slot = slots[{is_patch, cell.location}];
+slot.location = cell.location;
+slot.patch = is_patch;
+std::string& holder = slot.components[cell.component];
+holder = names[variable][cell.lane];
+if (!holder.empty()) continue;
+holder = module.symbol(variable).name;
+if (!module[module.types.WithoutArrays(type)].is_scalar()) holder += {'.', "xyzw"[cell.lane]};
+}
+}
+std::vector<SlotUse> list;
   list.reserve(slots.size());
   for (auto& entry : slots) list.push_back(std::move(entry.second));
   return list;
@@ -122,7 +92,7 @@ void CheckSlotLimit(const Module& module, StorageClass storage, uint32_t limit,
     if (at_most <= limit) continue;
     std::set<uint32_t> slots;
     for (const Value variable : variables) {
-      for (const uint32_t location : LocationsOf(module, variable)) slots.insert(location);
+      for (const Cell& cell : CellsOf(module, variable)) slots.insert(cell.location);
     }
     if (slots.size() > limit)
       ReportOverflow(module, storage, variables, slots.size(), limit, diagnostics);
