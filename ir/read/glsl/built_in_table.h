@@ -82,9 +82,10 @@ inline constexpr int32_t kFirstLimitValue = 1'000'000;
   X(storage)                                                                                      \
   X(builtIn)                                                                                      \
   X(precision)                                                                                    \
-  X(invariant) X(flat) X(patch) X(perPrimitiveNV) X(perViewNV) X(coherent) X(volatil) X(readonly) \
-      X(writeonly) X(layoutStream) X(layoutXfbBuffer) X(layoutLocation) X(layoutIndex)            \
-          X(layoutMatrix) X(layoutPacking) X(restrict)
+  X(invariant)                                                                                    \
+  X(flat) X(patch) X(perPrimitiveNV) X(perViewNV) X(coherent) X(volatil) X(readonly) X(writeonly) \
+      X(layoutStream) X(layoutXfbBuffer) X(layoutLocation) X(layoutIndex) X(layoutMatrix)         \
+          X(layoutPacking) X(restrict)
 
 extern const std::span<const BuiltInName> kBuiltInNames;  // Sorted.
 extern const BuiltInSymbol kBuiltInSymbols[];

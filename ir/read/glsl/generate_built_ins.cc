@@ -201,7 +201,7 @@ void TableWriter::Write(std::FILE* file) const {
         stages_by_flavors[flavors_by_stage[stage]] |= 1 << stage;
       stages_by_flavors.erase(0);
       const auto [kind, level, record, parameters] = key;
-      for (const auto [flavors, stages] : stages_by_flavors) {
+      for (const auto& [flavors, stages] : stages_by_flavors) {
         symbols << '{' << flavors << ',' << record << ',' << parameters << ",Kind(" << int{kind}
                 << ")," << stages << ',' << int{level} << "},\n";
         ++count;

@@ -118,10 +118,18 @@ std::string Parser::NearMiss(std::string_view name, bool is_type) {
   return nearest.empty() ? "" : fmt::format("; did you mean '{}'?", nearest);
 }
 
+void Parser::ReportUnknownType(size_t token) {
+  const std::string_view name = source_.Spelling(token);
+  report_.Error("undeclared", source_.tokens[token].position,
+                fmt::format("unknown type name '{}'{}", name, NearMiss(name, true)));
+}
+
 void Parser::ReportUndeclared(size_t token, std::string_view name) {
   faulty_statement_ = source_.StatementStart(token);
   if (words_[source_.tokens[token].word].is_distrusted) return;
   Distrust(token);
+  if (source_.tokens[token + 1].kind == TokenKind::kIdentifier && token == faulty_statement_)
+    return ReportUnknownType(token);
   const std::string where = WhereMissing(name, source_.language);
   const std::string_view renamed = name == "gl_VertexID"     ? "; it is 'gl_VertexIndex' there"
                                    : name == "gl_InstanceID" ? "; see 'gl_InstanceIndex'"
@@ -280,9 +288,7 @@ std::optional<size_t> Parser::FindUnknownType(size_t token) {
 bool Parser::ReportSyntaxError(size_t token, const std::string& expected) {
   const Token& found = source_.tokens[token];
   if (const std::optional<size_t> type = FindUnknownType(token)) {
-    const std::string_view name = source_.Spelling(*type);
-    report_.Error("undeclared", source_.tokens[*type].position,
-                  fmt::format("unknown type name '{}'{}", name, NearMiss(name, true)));
+    ReportUnknownType(*type);
     return false;
   }
   if (token > recovery_.reported_until && expected.find("';'") != std::string::npos) {
@@ -309,7 +315,10 @@ void Parser::ParserError(const char* message) {
     return report_.Exceeded(PositionAt({}), "nesting, in the parser's stack entries,",
                             kMaxParserStack);
   }
-  if (!at_reserved_word_ && ReportSyntaxError(token, ExpectedTokens(message))) {
+  const bool follows_unknown_type = faulty_statement_ == token - 1 && token > 0 &&
+                                    source_.tokens[token].kind == TokenKind::kIdentifier;
+  if (!at_reserved_word_ && !follows_unknown_type &&
+      ReportSyntaxError(token, ExpectedTokens(message))) {
     recovery_.repairs.push_back({token, token});
   } else {
     RepairByOmission(token);

@@ -118,6 +118,7 @@ class Parser final : public glslang::TParseContext {
   size_t TokenAt(const Location& location) const;
   Position PositionAt(const Location& location) const;
   void ReportUnavailable(const Directive& directive);
+  void ReportUnknownType(size_t token);
   void ReportUndeclared(size_t token, std::string_view name);
   void ReportBadCall(size_t close, bool is_ambiguous);
   std::string NearMiss(std::string_view name, bool is_type);
