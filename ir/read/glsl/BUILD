@@ -9,7 +9,7 @@ GLSLANG_LIBRARIES = [
 
 POOL_STRING = "NSt7__cxx1112basic_stringIcSt11char_traitsIcENS_14pool_allocatorIcEEEE"
 
-# The calls between glslang's own objects that come to hooks.cc instead.
+# The calls between glslang's own objects that come to us instead: see hook.h.
 HOOKS = ["_Z5yylexP7YYSTYPERN7glslang13TParseContextE"] + ["_ZN7glslang13TParseContext" + member for member in [
     "11parserErrorEPKc",
     "12declareBlockERKNS_10TSourceLocERNS_7TVectorINS_8TTypeLocEEEPK" + POOL_STRING + "PNS_11TArraySizesE",
@@ -20,6 +20,12 @@ HOOKS = ["_Z5yylexP7YYSTYPERN7glslang13TParseContextE"] + ["_ZN7glslang13TParseC
     "24handleBracketDereferenceERKNS_10TSourceLocEPNS_12TIntermTypedES5_",
     "23wrapupSwitchSubsequenceEPNS_16TIntermAggregateEP11TIntermNode",
     "33updateStandaloneQualifierDefaultsERKNS_10TSourceLocERKNS_11TPublicTypeE",
+]] + ["_ZN3spv7Builder" + member for member in [
+    "15makeIntConstantEjjb",
+    "17makeFloatConstantEfb",
+    "17makeInt64ConstantEjyb",
+    "18makeDoubleConstantEdb",
+    "21makeCompositeConstantEjRKSt6vectorIjSaIjEEb",
 ]]
 
 GENERATOR_SOURCES = [

@@ -4,6 +4,7 @@
 
 #include "ir/read/glsl/bounds.h"
 #include "ir/read/glsl/folding.h"
+#include "ir/read/glsl/hook.h"
 #include "ir/read/glsl/parser.h"
 #include "ir/read/glsl/shadow_lookups.h"
 
@@ -11,57 +12,51 @@ namespace glsl_link::ir::glsl {
 
 using namespace glslang;
 
-// Declares Real<Name>, glslang's own function, and defines the one that the linker puts in its
-// place. BUILD lists each symbol.
 #define GLSL_LINK_SPREAD(...) __VA_ARGS__
-#define GLSL_LINK_HOOK(Result, Name, symbol, parameters, arguments)                     \
-  Result Real##Name(TParseContext*, GLSL_LINK_SPREAD parameters) asm("__real_" symbol); \
-  [[gnu::used]] Result Wrap##Name(TParseContext*,                                       \
-                                  GLSL_LINK_SPREAD parameters) asm("__wrap_" symbol);   \
-  Result Wrap##Name(TParseContext* context, GLSL_LINK_SPREAD parameters) {              \
-    return static_cast<Parser*>(context)->Name arguments;                               \
+#define GLSL_LINK_PARSER_HOOK(Result, Name, symbol, parameters, arguments)                    \
+  GLSL_LINK_HOOK(Result, Name, symbol, TParseContext* context, GLSL_LINK_SPREAD parameters) { \
+    return static_cast<Parser*>(context)->Name arguments;                                     \
   }
 #define GLSL_LINK_STRING "NSt7__cxx1112basic_stringIcSt11char_traitsIcENS_14pool_allocatorIcEEEE"
 
 // clang-format off
-GLSL_LINK_HOOK(void, ParserError, "_ZN7glslang13TParseContext11parserErrorEPKc",
+GLSL_LINK_PARSER_HOOK(void, ParserError, "_ZN7glslang13TParseContext11parserErrorEPKc",
     (const char* message), (message))
-GLSL_LINK_HOOK(TIntermTyped*, HandleFunctionCall,
+GLSL_LINK_PARSER_HOOK(TIntermTyped*, HandleFunctionCall,
     "_ZN7glslang13TParseContext18handleFunctionCallERKNS_10TSourceLocEPNS_9TFunctionEP11TIntermNode",
     (const TSourceLoc& location, TFunction* call, TIntermNode* arguments),
     (location, call, arguments))
-GLSL_LINK_HOOK(TFunction*, HandleFunctionDeclarator,
+GLSL_LINK_PARSER_HOOK(TFunction*, HandleFunctionDeclarator,
     "_ZN7glslang13TParseContext24handleFunctionDeclaratorERKNS_10TSourceLocERNS_9TFunctionEb",
     (const TSourceLoc& location, TFunction& function, bool is_prototype),
     (location, function, is_prototype))
-GLSL_LINK_HOOK(TIntermNode*, DeclareVariable,
+GLSL_LINK_PARSER_HOOK(TIntermNode*, DeclareVariable,
     "_ZN7glslang13TParseContext15declareVariableERKNS_10TSourceLocER" GLSL_LINK_STRING
     "RKNS_11TPublicTypeEPNS_11TArraySizesEPNS_12TIntermTypedE",
     (const TSourceLoc& location, TString& name, const TPublicType& type, TArraySizes* sizes,
      TIntermTyped* initializer),
     (location, name, type, sizes, initializer))
-GLSL_LINK_HOOK(void, DeclareBlock,
+GLSL_LINK_PARSER_HOOK(void, DeclareBlock,
     "_ZN7glslang13TParseContext12declareBlockERKNS_10TSourceLocERNS_7TVectorINS_8TTypeLocEEEPK"
     GLSL_LINK_STRING "PNS_11TArraySizesE",
     (const TSourceLoc& location, TTypeList& members, const TString* instance, TArraySizes* sizes),
     (location, members, instance, sizes))
-GLSL_LINK_HOOK(void, UpdateStandaloneQualifierDefaults,
+GLSL_LINK_PARSER_HOOK(void, UpdateStandaloneQualifierDefaults,
     "_ZN7glslang13TParseContext33updateStandaloneQualifierDefaultsERKNS_10TSourceLocERKNS_11TPublicTypeE",
     (const TSourceLoc& location, const TPublicType& type), (location, type))
-GLSL_LINK_HOOK(void, StructArrayCheck,
+GLSL_LINK_PARSER_HOOK(void, StructArrayCheck,
     "_ZN7glslang13TParseContext16structArrayCheckERKNS_10TSourceLocERKNS_5TTypeE",
     (const TSourceLoc& location, const TType& type), (location, type))
-GLSL_LINK_HOOK(TIntermTyped*, HandleBracketDereference,
+GLSL_LINK_PARSER_HOOK(TIntermTyped*, HandleBracketDereference,
     "_ZN7glslang13TParseContext24handleBracketDereferenceERKNS_10TSourceLocEPNS_12TIntermTypedES5_",
     (const TSourceLoc& location, TIntermTyped* base, TIntermTyped* index), (location, base, index))
-GLSL_LINK_HOOK(void, WrapupSwitchSubsequence,
+GLSL_LINK_PARSER_HOOK(void, WrapupSwitchSubsequence,
     "_ZN7glslang13TParseContext23wrapupSwitchSubsequenceEPNS_16TIntermAggregateEP11TIntermNode",
     (TIntermAggregate* statements, TIntermNode* label), (statements, label))
 // clang-format on
 
-[[gnu::used]] int WrapLex(YYSTYPE* value, TParseContext& context) asm(
-    "__wrap__Z5yylexP7YYSTYPERN7glslang13TParseContextE");
-int WrapLex(YYSTYPE* value, TParseContext& context) {
+GLSL_LINK_HOOK(int, Lex, "_Z5yylexP7YYSTYPERN7glslang13TParseContextE", YYSTYPE* value,
+               TParseContext& context) {
   return static_cast<Parser&>(context).Lex(*value);
 }
 
@@ -70,7 +65,33 @@ bool Parser::CheckSize(const Location& location, TypeSizes::Size size, bool is_b
   if (size.scalars > most) report_.Exceeded(PositionAt(location), "array size, in scalars,", most);
   if (size.members > kMaxMembers)
     report_.Exceeded(PositionAt(location), "the number of members", kMaxMembers);
+  declared_members_ += size.members;
+  if (declared_members_ > kMaxDeclaredMembers)
+    report_.Exceeded(PositionAt(location), "the number of members in all declarations",
+                     kMaxDeclaredMembers);
+  constexpr uint64_t kLargestMatrix = 16;
+  if (size.structure != nullptr || size.scalars > kLargestMatrix)
+    types_.emplace(size.structure, size.scalars);
+  if (types_.size() > kMaxTypes)
+    report_.Exceeded(PositionAt(location), "the number of types", kMaxTypes);
   return !report_.stopped();
+}
+
+// glslang goes through all members of a struct or a block wherever it is used, and through all
+// earlier ones for each that is declared.
+void Parser::CountMemberUses(const Token& token, const TSymbol* symbol) {
+  const bool in_struct = structNestingLevel > 0 || blockNestingLevel > 0;
+  if (!in_struct) open_members_ = 0;
+  if (in_struct && (token.kind == TokenKind::kSemicolon || token.kind == TokenKind::kComma))
+    member_uses_ += ++open_members_;
+  if (symbol != nullptr) {
+    const TAnonMember* member = symbol->getAsAnonMember();
+    const TType& type =
+        member != nullptr ? member->getAnonContainer().getType() : symbol->getType();
+    if (type.isStruct()) member_uses_ += sizes_.Of(type).members;
+  }
+  if (member_uses_ > kMaxMemberUses)
+    report_.Exceeded(token.position, "the number of members times their uses", kMaxMemberUses);
 }
 
 TIntermTyped* Parser::Ftransform(const Location& location) {
@@ -103,6 +124,8 @@ TIntermTyped* Parser::HandleFunctionCall(const Location& location, TFunction* ca
 TFunction* Parser::HandleFunctionDeclarator(const Location& location, TFunction& function,
                                             bool is_prototype) {
   symbols_.DeclareOverloads(View(function.getName()));
+  if (std::cmp_greater(function.getParamCount(), kMaxParameters))
+    report_.Exceeded(PositionAt(location), "the number of parameters", kMaxParameters);
   CheckSize(location, sizes_.Of(function.getType()), false);
   for (int index = 0; index < function.getParamCount(); ++index) {
     CheckSize(location, sizes_.Of(*function[index].type), false);

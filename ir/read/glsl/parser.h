@@ -1,8 +1,7 @@
 // glslang's parser, fed with our tokens.
 //
-// Its virtual functions give us the diagnostics and the extensions. For the rest, the linker's
-// --wrap option (see BUILD) sends a few calls of its grammar through hooks.cc, which passes each on
-// to the function below that has its name.
+// Its virtual functions give us the diagnostics and the extensions. For the rest, a few calls of
+// its grammar are hooked (see hook.h), and come to the functions below that have their names.
 #pragma once
 
 #include <optional>
@@ -83,6 +82,7 @@ class Parser final : public glslang::TParseContext {
   struct Word {
     std::string_view name;  // As glslang knows it. Empty unless the source has it as an identifier.
     int donor = 0;          // See SymbolTable::DonorOf.
+    bool is_plain = false;  // See Scanner::Identifier.
     bool is_distrusted =
         false;  // Its declaration is missing or faulty, and that has been reported.
   };
@@ -112,6 +112,7 @@ class Parser final : public glslang::TParseContext {
 
   // In hooks.cc.
   bool CheckSize(const Location& location, TypeSizes::Size size, bool is_buffer);
+  void CountMemberUses(const Token& token, const glslang::TSymbol* symbol);
   glslang::TIntermTyped* Ftransform(const Location& location);
 
   // In messages.cc.
@@ -144,6 +145,11 @@ class Parser final : public glslang::TParseContext {
   std::vector<const Backport*> backports_;
   std::set<std::pair<const glslang::TIntermSequence*, int64_t>>
       case_labels_;  // Each with its switch.
+
+  std::set<std::pair<const glslang::TTypeList*, uint64_t>> types_;
+  size_t declared_members_ = 0;
+  size_t member_uses_ = 0;
+  size_t open_members_ = 0;  // Of the struct that is being declared.
 
   size_t next_token_ = 0;
   size_t next_directive_ = 0;

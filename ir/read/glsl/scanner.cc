@@ -45,14 +45,17 @@ glslang::TString* Unquote(std::string_view literal) {
 
 }  // namespace
 
-int Scanner::Identifier(YYSTYPE& value, std::string_view name) {
+int Scanner::Identifier(YYSTYPE& value, std::string_view name, bool& is_plain) {
   char text[kMaxTokenBytes + 1];
   text[name.copy(text, kMaxTokenBytes)] = '\0';
   glslang::TParserToken result(value);
   parserToken = &result;
   tokenText = text;
   loc = value.lex.loc;
-  const int token = tokenizeIdentifier();
+  keyword = 0;
+  value.lex.symbol = nullptr;
+  const int token = is_plain ? identifierOrType() : tokenizeIdentifier();
+  is_plain = keyword == 0 && token != 0;
   parserToken = nullptr;
   tokenText = nullptr;
   field = false;
@@ -72,7 +75,7 @@ int Scanner::Punctuation(int token) {
 }
 
 int Parser::LexIdentifier(YYSTYPE& value, const Token& token) {
-  const Word& word = words_[token.word];
+  Word& word = words_[token.word];
   if (word.name == "unsigned" && IsBackported("integer operations") &&
       source_.Spelling(next_token_) == "int") {
     ++next_token_;
@@ -80,8 +83,9 @@ int Parser::LexIdentifier(YYSTYPE& value, const Token& token) {
   }
   const int own_version =
       std::exchange(version, isEsProfile() ? version : std::max(version, word.donor));
-  const int result = scanner_->Identifier(value, word.name);
+  const int result = scanner_->Identifier(value, word.name, word.is_plain);
   version = own_version;
+  CountMemberUses(token, value.lex.symbol);
   switch (result) {
     case YYEOF:
       at_reserved_word_ = true;
@@ -187,6 +191,8 @@ int Parser::Lex(YYSTYPE& value) {
     case TokenKind::kEnd:  // The grammar needs a declaration, and a file may have none.
       return next_token_ == 1 ? SEMICOLON : YYEOF;
     default:
+      if (token.kind == TokenKind::kSemicolon || token.kind == TokenKind::kComma)
+        CountMemberUses(token, nullptr);
       return scanner_->Punctuation(kGrammarTokens[static_cast<size_t>(token.kind)]);
   }
 }

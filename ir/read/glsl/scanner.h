@@ -14,7 +14,8 @@ class Scanner final : public glslang::TScanContext {
   using TScanContext::TScanContext;
 
   // Each gives the grammar's token. 0 for a reserved word, which is reported.
-  int Identifier(YYSTYPE& value, std::string_view name);
+  // `is_plain` remembers that the name is a keyword in no version, which spares two lookups.
+  int Identifier(YYSTYPE& value, std::string_view name, bool& is_plain);
   int Punctuation(int token);
 };
 

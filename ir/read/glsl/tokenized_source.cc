@@ -8,9 +8,29 @@ namespace glsl_link::ir::glsl {
 
 namespace {
 
+// Each operator is taken to put all before it one level deeper, as in a long sum.
+struct Bracket {
+  bool is_list = false;  // Its commas separate arguments or initialisers, and are no operators.
+  size_t commas = 0;
+  size_t operators = 0;  // In its current element.
+  size_t inner = 0;      // The depth of the deepest brackets in that element.
+  size_t deepest = 0;    // Of its earlier elements.
+
+  size_t depth() const { return std::max(deepest, operators + inner); }
+};
+
 bool IsControl(std::string_view word) {
   return word == "if" || word == "else" || word == "for" || word == "do" || word == "while" ||
          word == "switch" || word == "case" || word == "return";
+}
+
+bool OpensList(const TokenizedSource& source, size_t token, const Bracket& outer) {
+  const TokenKind kind = source.tokens[token].kind;
+  const TokenKind previous = source.tokens[token - 1].kind;
+  if (kind == TokenKind::kLeftBrace) return previous == TokenKind::kAssign || outer.is_list;
+  return kind == TokenKind::kLeftParen &&
+         (previous == TokenKind::kRightBracket ||
+          (previous == TokenKind::kIdentifier && !IsControl(source.Spelling(token - 1))));
 }
 
 }  // namespace
@@ -42,49 +62,33 @@ size_t TokenizedSource::CalleeBefore(size_t close) const {
   return close;
 }
 
-// Each operator is taken to put all before it one level deeper, as in a long sum.
 void CheckDepth(const TokenizedSource& source, Report& report) {
-  struct Level {
-    bool is_list = false;  // Its commas separate arguments or initialisers, and are no operators.
-    size_t operators = 0;  // In its current element.
-    size_t inner = 0;      // The depth of the deepest brackets in that element.
-    size_t deepest = 0;    // Of its earlier elements.
-
-    size_t depth() const { return std::max(deepest, operators + inner); }
-  };
-  using enum TokenKind;
-  std::vector<Level> levels(1);
-  const Token* previous = &source.tokens.back();
-  for (const Token& token : source.tokens) {
-    if (IsPunctuation(token.kind)) {
-      Level& level = levels.back();
-      if (token.kind == kLeftParen || token.kind == kLeftBracket || token.kind == kLeftBrace) {
-        const bool is_call =
-            token.kind == kLeftParen &&
-            (previous->kind == kRightBracket ||
-             (previous->kind == kIdentifier && !IsControl(source.words[previous->word])));
-        const bool is_initializer =
-            token.kind == kLeftBrace && (previous->kind == kAssign || level.is_list);
-        if (token.kind == kLeftBracket) ++level.operators;
-        levels.push_back({.is_list = is_call || is_initializer});
-      } else if (token.kind == kRightParen || token.kind == kRightBracket ||
-                 token.kind == kRightBrace) {
-        const size_t depth = level.depth() + 1;
-        if (levels.size() > 1) levels.pop_back();
-        levels.back().inner = std::max(levels.back().inner, depth);
-      } else if (token.kind == kSemicolon || token.kind == kColon ||
-                 (token.kind == kComma && level.is_list)) {
-        level = {.is_list = level.is_list, .deepest = level.depth()};
-      } else {
-        ++level.operators;
-      }
-      if (levels.size() > kMaxNesting + 1)
-        return report.Exceeded(token.position, "nesting", kMaxNesting);
-      if (levels.back().depth() > kMaxExpressionDepth) {
-        return report.Exceeded(token.position, "expression depth", kMaxExpressionDepth);
-      }
+  std::vector<Bracket> open(1);
+  for (size_t index = 0; index < source.tokens.size(); ++index) {
+    const Token& token = source.tokens[index];
+    if (!IsPunctuation(token.kind)) continue;
+    Bracket& bracket = open.back();
+    using enum TokenKind;
+    if (token.kind == kLeftParen || token.kind == kLeftBracket || token.kind == kLeftBrace) {
+      if (token.kind == kLeftBracket) ++bracket.operators;
+      open.push_back({.is_list = index > 0 && OpensList(source, index, bracket)});
+    } else if (token.kind == kRightParen || token.kind == kRightBracket ||
+               token.kind == kRightBrace) {
+      const size_t depth = bracket.depth() + 1;
+      if (open.size() > 1) open.pop_back();
+      open.back().inner = std::max(open.back().inner, depth);
+    } else if (token.kind == kSemicolon || (token.kind == kComma && bracket.is_list)) {
+      bracket = {bracket.is_list, bracket.is_list ? bracket.commas + 1 : 0, 0, 0, bracket.depth()};
+    } else {
+      ++bracket.operators;
     }
-    previous = &token;
+    const Position position = token.position;
+    if (open.size() > kMaxNesting + 1) return report.Exceeded(position, "nesting", kMaxNesting);
+    if (open.back().depth() > kMaxExpressionDepth)
+      return report.Exceeded(position, "expression depth", kMaxExpressionDepth);
+    if (open.back().commas >= kMaxListElements)
+      return report.Exceeded(position, "the length of a constructor or an initializer",
+                             kMaxListElements);
   }
 }
 

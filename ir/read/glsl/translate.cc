@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "ir/read/glsl/constant_index.h"
 #include "ir/read/glsl/shadow_lookups.h"
 #include "ir/read/spirv/reader.h"
 
@@ -28,6 +29,7 @@ std::vector<uint32_t> ToSpirv(glslang::TIntermediate& tree, const TokenizedSourc
   spv::SpvBuildLogger log;
   glslang::SpvOptions options;
   options.generateDebugInfo = true;
+  const ConstantIndex constants;
   glslang::GlslangToSpv(tree, words, &log, &options);
   if (std::string faults = log.getAllMessages();
       faults.find("Missing functionality") != std::string::npos) {

@@ -15,6 +15,7 @@ class TypeSizes {
   struct Size {
     uint64_t scalars = 0;  // An array of unknown size counts as one element.
     uint64_t members = 0;  // With those of nested structs.
+    const glslang::TTypeList* structure = nullptr;
   };
   static constexpr uint64_t kHuge = uint64_t{1} << 31;
 
@@ -40,6 +41,7 @@ class TypeSizes {
       sum = {std::min(sum.scalars + size.scalars, kHuge),
              std::min(sum.members + size.members + 1, kHuge)};
     }
+    sum.structure = &members;
     return structs_[&members] = sum;
   }
 

@@ -37,7 +37,7 @@ class UseFinder final : public TIntermTraverser {
   Position PositionOf(const TIntermNode& node) const;
   void Visit(TIntermTyped& place, uint8_t access);
   void Mark(Use& use, uint8_t access, Position position, const TIntermBinary* next_step);
-  void CountExpansion(const TIntermTyped& aggregate);
+  void CountExpansion(const TIntermTyped& aggregate, size_t weight = 1);
 
   const TokenizedSource& source_;
   Collector& collector_;
@@ -102,9 +102,9 @@ void UseFinder::Visit(TIntermTyped& place, uint8_t access) {
 }
 
 // GlslangToSpv takes these apart scalar by scalar, wherever they stand.
-void UseFinder::CountExpansion(const TIntermTyped& aggregate) {
+void UseFinder::CountExpansion(const TIntermTyped& aggregate, size_t weight) {
   if (!aggregate.isArray() && !aggregate.isStruct()) return;
-  expanded_scalars_ += sizes_.Of(aggregate.getType()).scalars;
+  expanded_scalars_ += weight * sizes_.Of(aggregate.getType()).scalars;
   if (expanded_scalars_ > kMaxExpandedScalars) {
     report_.Exceeded(PositionOf(aggregate), "the number of scalars in whole-array operations",
                      kMaxExpandedScalars);
@@ -118,9 +118,10 @@ bool UseFinder::visitBinary(TVisit /*when*/, TIntermBinary* node) {
     Visit(*node, kReads);
     return false;
   }
-  if (node->getOp() == EOpEqual || node->getOp() == EOpNotEqual || node->getOp() == EOpAssign) {
-    CountExpansion(*node->getLeft());
-  }
+  constexpr size_t kInstructionsToCompare = 8;
+  if (node->getOp() == EOpEqual || node->getOp() == EOpNotEqual)
+    CountExpansion(*node->getLeft(), kInstructionsToCompare);
+  if (node->getOp() == EOpAssign) CountExpansion(*node->getLeft());
   if (!node->modifiesState()) return true;
   node->getRight()->traverse(this);
   Visit(*node->getLeft(), node->getOp() == EOpAssign ? kWrites : kReads | kWrites);
