@@ -127,7 +127,7 @@ bool RedeclaresAll(const Global& redeclared, const Global& built_in) {
   });
 }
 
-// per-vertex-redeclaration (GLSL 7.1.8): all that use the block redeclare it alike, or none does.
+// per-vertex-redeclaration (GLSL 7.5): all that use the block redeclare it alike, or none does.
 void ComparePerVertexBlocks(const Origin& here, const Origin& there, Diagnostics& diagnostics) {
   const Global& one = *here.global;
   const Global& other = *there.global;

@@ -94,7 +94,7 @@ std::string_view DescriptorKindOf(const Global& resource) {
   return texels ? "a uniform texel buffer" : "a sampled image";
 }
 
-// descriptor-type (Vulkan 15.8.3). A stage may see one mutable descriptor as several kinds of
+// descriptor-type (Vulkan, "DescriptorSet and Binding Assignment"). A stage may see one mutable descriptor as several kinds of
 // image, and pick one as it runs. In OpenGL each kind has bindings of its own, so without --dialect
 // nobody can tell which wiring is meant: dialect-ambiguous.
 void ReportDescriptorClash(const StageGlobal& here, const StageGlobal& there,

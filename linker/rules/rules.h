@@ -1,7 +1,7 @@
 // The link rules, a family a function and a file. They read declarations only, so a verdict never
 // depends on optimisation. docs/link-rules.md lists each rule under the name that it reports.
 //
-// Section numbers are those of GLSL 4.60, ESSL 3.20, OpenGL 4.6 and Vulkan 1.3, unless a comment
+// Section numbers are those of GLSL 4.60, ESSL 3.20 and OpenGL 4.6, unless a comment
 // names another version.
 #pragma once
 

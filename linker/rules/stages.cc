@@ -17,7 +17,7 @@ Pipeline PipelineOf(Stage stage) {
   return stage == Stage::kTask || stage == Stage::kMesh ? Pipeline::kMesh : Pipeline::kVertex;
 }
 
-// stage-combination (OpenGL 7.3; Vulkan 10.2).
+// stage-combination (OpenGL 7.3; Vulkan, "Graphics Pipelines").
 bool CheckOnePipeline(const ProgramScope& program, Diagnostics& diagnostics) {
   const StageScope& first = program.stages.front();
   for (const StageScope& stage : program.stages) {
@@ -33,7 +33,7 @@ bool CheckOnePipeline(const ProgramScope& program, Diagnostics& diagnostics) {
   return true;
 }
 
-// stage-missing (OpenGL 7.3; OpenGL ES 3.2, 7.3; Vulkan 10.2). Vulkan's programs, and OpenGL's
+// stage-missing (OpenGL 7.3; OpenGL ES 3.2, 7.3; Vulkan, "Graphics Pipelines"). Vulkan's programs, and OpenGL's
 // separable ones, may be any stretch of a pipeline, but not one with a gap.
 void CheckNeededStages(const ProgramScope& program, Diagnostics& diagnostics) {
   const bool whole = program.is_opengl() && !program.options->separable;

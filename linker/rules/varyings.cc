@@ -18,7 +18,7 @@ std::string DescribePlace(const Varying& varying) {
   return fmt::format("location {}, component {}", *varying.location, varying.component);
 }
 
-// Vulkan lets a vector be wider than the input that it feeds (Vulkan 15.1.3).
+// Vulkan lets a vector be wider than the input that it feeds (Vulkan, "Interface Matching").
 bool IsNarrowerVector(TypeView input, TypeView output) {
   return !input.is_array() && !output.is_array() && !HasMembers(input) && input->columns == 1 &&
          output->columns == 1 && input->kind == output->kind && input->bits == output->bits &&
@@ -115,7 +115,7 @@ class InterfaceChecker {
     return false;
   }
 
-  // varying-patch (GLSL 4.3.4; Vulkan 15.1.3).
+  // varying-patch (GLSL 4.3.4; Vulkan, "Interface Matching").
   bool CheckPatch(const Varying& input, const Varying& output) {
     const Qualifiers& here = input.qualifiers();
     const Qualifiers& there = output.qualifiers();
@@ -125,7 +125,7 @@ class InterfaceChecker {
 
   // Returns whether the two agree in place and type.
   bool CheckPair(const Varying& input, const Varying& output) {
-    // varying-location (GLSL 4.4.1; OpenGL 7.4.1; Vulkan 15.1.3).
+    // varying-location (GLSL 4.4.1; OpenGL 7.4.1; Vulkan, "Interface Matching").
     if (input.location != output.location || input.component != output.component) {
       Report("varying-location", input, output,
              fmt::format("has {}, but the {} stage's '{}' has {}", DescribePlace(input),
@@ -138,7 +138,7 @@ class InterfaceChecker {
     ReportQualifier("varying-patch", input, output,
                     CompareFlags("perprimitive", here.per_primitive, there.per_primitive));
     if (program_.is_opengl()) CheckOpenGlQualifiers(input, output);
-    // varying-stream (OpenGL 11.3.4.3).
+    // varying-stream (GLSL 4.4.2.3).
     if (there.stream.value_or(0) != 0 && input.read()) {
       Report("varying-stream", input, output,
              fmt::format("comes from stream {}, but only stream 0 is rasterized", *there.stream));
@@ -147,7 +147,7 @@ class InterfaceChecker {
     return true;
   }
 
-  // varying-type (GLSL 4.3.4; Vulkan 15.1.3).
+  // varying-type (GLSL 4.3.4; Vulkan, "Interface Matching").
   bool CheckType(const Varying& input, const Varying& output) {
     const bool opengl = program_.is_opengl();
     const auto difference =
@@ -221,7 +221,7 @@ class InterfaceChecker {
         .AddNote(output.position(), "output declared here");
   }
 
-  // varying-missing (GLSL 4.3.4; ESSL 9.1; Vulkan 15.1.3). Below GLSL 4.20 drivers let it pass.
+  // varying-missing (GLSL 4.3.4; ESSL 9.1; Vulkan, "Interface Matching"). Below GLSL 4.20 drivers let it pass.
   void CheckUnfed(const Varying& input) {
     if (!NeedsValue(input)) return;
     const bool fatal = program_.is_opengl()
