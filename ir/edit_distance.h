@@ -7,7 +7,7 @@
 
 namespace glsl_link::ir {
 
-// In insertions, deletions and replacements. Case does not count.
+// In insertions, deletions, replacements and swaps of neighbours. Case does not count.
 size_t EditDistance(std::string_view left, std::string_view right);
 
 // The distance from which another name is no longer taken for a slip for `name`.

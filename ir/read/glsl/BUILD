@@ -10,7 +10,10 @@ GLSLANG_LIBRARIES = [
 POOL_STRING = "NSt7__cxx1112basic_stringIcSt11char_traitsIcENS_14pool_allocatorIcEEEE"
 
 # The calls between glslang's own objects that come to us instead: see hook.h.
-HOOKS = ["_Z5yylexP7YYSTYPERN7glslang13TParseContextE"] + ["_ZN7glslang13TParseContext" + member for member in [
+HOOKS = [
+    "_Z5yylexP7YYSTYPERN7glslang13TParseContextE",
+    "_ZN7glslang13TIntermediate14addToCallGraphER9TInfoSinkRK" + POOL_STRING + "SB_",
+] + ["_ZN7glslang13TParseContext" + member for member in [
     "11parserErrorEPKc",
     "12declareBlockERKNS_10TSourceLocERNS_7TVectorINS_8TTypeLocEEEPK" + POOL_STRING + "PNS_11TArraySizesE",
     "15declareVariableERKNS_10TSourceLocER" + POOL_STRING + "RKNS_11TPublicTypeEPNS_11TArraySizesEPNS_12TIntermTypedE",
@@ -79,4 +82,15 @@ cc_library(
     ],
     # Only glslang's libraries, which come later, refer to the hooks.
     alwayslink = True,
+)
+
+cc_test(
+    name = "test",
+    srcs = glob(["*_test.cc"]),
+    deps = [
+        ":glsl",
+        "//ir",
+        "//third_party:catch2",
+        "//third_party:fmt",
+    ],
 )

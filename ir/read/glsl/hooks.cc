@@ -60,6 +60,12 @@ GLSL_LINK_HOOK(int, Lex, "_Z5yylexP7YYSTYPERN7glslang13TParseContextE", YYSTYPE*
   return static_cast<Parser&>(context).Lex(*value);
 }
 
+// The collector finds the calls, and glslang's graph of them takes quadratic time to build.
+GLSL_LINK_HOOK(void, AddToCallGraph,
+               "_ZN7glslang13TIntermediate14addToCallGraphER9TInfoSinkRK" GLSL_LINK_STRING "SB_",
+               TIntermediate& /*tree*/, TInfoSink& /*log*/, const TString& /*caller*/,
+               const TString& /*callee*/) {}
+
 bool Parser::CheckSize(const Location& location, TypeSizes::Size size, bool is_buffer) {
   const size_t most = is_buffer ? kMaxBufferScalars : kMaxScalars;
   if (size.scalars > most) report_.Exceeded(PositionAt(location), "array size, in scalars,", most);

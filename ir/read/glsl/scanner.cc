@@ -176,6 +176,7 @@ int Parser::Lex(YYSTYPE& value) {
   if (next_token_ % 64 == 0 && PoolScope::BytesInUse() > kMaxParserBytes) {
     report_.Exceeded(token.position, "the parser's memory, in bytes,", kMaxParserBytes);
   }
+  const bool is_first = !std::exchange(has_given_token_, true);
   switch (token.kind) {
     case TokenKind::kIdentifier:
       return LexIdentifier(value, token);
@@ -189,7 +190,7 @@ int Parser::Lex(YYSTYPE& value) {
       return STRING_LITERAL;
     }
     case TokenKind::kEnd:  // The grammar needs a declaration, and a file may have none.
-      return next_token_ == 1 ? SEMICOLON : YYEOF;
+      return is_first ? SEMICOLON : YYEOF;
     default:
       if (token.kind == TokenKind::kSemicolon || token.kind == TokenKind::kComma)
         CountMemberUses(token, nullptr);
