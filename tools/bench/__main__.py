@@ -31,6 +31,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("corpora", nargs="+", metavar="[NAME=]CORPUS")
     add_selection_arguments(parser)
     add_peers_argument(parser)
+    parser.add_argument("--drivers", type=Path, metavar="FOLDER", help="if they are built already")
     parser.add_argument("--half", choices=HALVES, default="held-out")
     parser.add_argument("--part", action="append", choices=PARTS, help="by default, all")
     parser.add_argument("--slowest", action="store_true", help="name each row's worst programs")
@@ -69,8 +70,11 @@ def main() -> None:
     parts = arguments.part or list(PARTS)
     peers = Peers(arguments.peers)
     out = Transcript()
-    with Worker([build("//tools/bench/drivers:launcher")]) as launcher:
-        library = build("//tools/bench/drivers:library")
+    library, launching = (
+        arguments.drivers / name if arguments.drivers else build(f"//tools/bench/drivers:{name}")
+        for name in ("library", "launcher")
+    )
+    with Worker([launching]) as launcher:
         bench = Bench(default_command().resolve(), library, launcher, peers)
         corpora = [load_corpus(argument, arguments, bench) for argument in arguments.corpora]
         out.say(f"Measured on {report.describe_machine()}, with `--half={arguments.half}`.")

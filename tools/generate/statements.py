@@ -243,9 +243,8 @@ def make_function(scope: Scope, callees: list[Function], freedom: Freedom) -> Fu
     body = Body(scope.nested(*given), callees, replace(freedom, result=result))
     for how, variable in function.parameters:
         if how == "out":
-            body.add(
-                f"{variable.text} = {body.scope.value(variable.type, 1)};{needed_value(variable.type)}"
-            )
+            value = body.scope.value(variable.type, 1)
+            body.add(f"{variable.text} = {value};{needed_value(variable.type)}")
             body.scope.variables.append(variable)
     body.statements(1, 3)
     if result:

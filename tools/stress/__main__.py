@@ -24,11 +24,12 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=0, help="of the first mutant")
     parser.add_argument("--corpus", type=Path, action="append", default=[], help="more to mutate")
     parser.add_argument("--sanitize", action="store_true", help="link mutants under sanitizers")
+    parser.add_argument("--worker", type=Path, help="the suite's worker, if it is built already")
     arguments, options = parser.parse_known_args()
 
     if arguments.suite == "extremes":
         command = [str(default_command().resolve()), *options]
-        with Worker([build("//tools/bench/drivers:launcher")]) as launcher:
+        with Worker([arguments.worker or build("//tools/bench/drivers:launcher")]) as launcher:
             faults = run_extremes(launcher, command, arguments.only, arguments.keep)
         print(f"{faults} faults")
         return int(faults > 0)
@@ -38,7 +39,8 @@ def main() -> int:
     originals = load_originals(it for corpus in arguments.corpus for it in find_programs(corpus))
     seeds = range(arguments.seed, arguments.seed + arguments.count)
     flags = ["--config=sanitize"] * arguments.sanitize
-    with Worker([build("//tools/stress:worker", *flags)], time_limit=HANG_SECONDS) as worker:
+    program = arguments.worker or build("//tools/stress:worker", *flags)
+    with Worker([program], time_limit=HANG_SECONDS) as worker:
         outcomes = run_mutants(worker, seeds, originals, arguments.keep)
     print(", ".join(f"{count} {outcome}" for outcome, count in outcomes.most_common()))
     return int(bool(outcomes.keys() - {"linked", "refused"}))
