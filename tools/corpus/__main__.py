@@ -61,7 +61,7 @@ def validate(file: Path, environment: str) -> None:
 
 def stock_glslang_is_valid(program: Program, environment: str, scratch: Path) -> bool:
     output = scratch / "stock.spv"
-    options = ["-V", "--aml", "--amb", "--target-env", environment, "-o", str(output)]
+    options = ["-V", "--target-env", environment, "-o", str(output)]
     try:
         run("glslang", ["glslangValidator", *options, *map(str, program.files)])
         validate(output, environment)

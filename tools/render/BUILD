@@ -93,6 +93,8 @@ cc_library(
         "opengl_program.cc",
         "opengl_program.h",
         "stock_glslang.h",
+        "undefined.cc",
+        "undefined.h",
         ":libstock_glslang.so",
     ],
     hdrs = ["check.h"],
@@ -100,6 +102,8 @@ cc_library(
     linkopts = [
         "-lEGL",
         "-lGL",
+        "-lSPIRV-Tools-opt",
+        "-lSPIRV-Tools",
     ],
     deps = [
         ":lavapipe",

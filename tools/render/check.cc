@@ -9,6 +9,7 @@
 
 #include "tools/render/opengl.h"
 #include "tools/render/stock_glslang.h"
+#include "tools/render/undefined.h"
 
 namespace glsl_link::render {
 namespace {
@@ -32,20 +33,20 @@ class ProgramCheck {
 
   Verdict Run(Linker& linker) {
     if (auto refusal = LinkEveryLevel(linker)) return {kRefused, "", *refusal};
-    try {
-      ChooseScenes();
-    } catch (const std::runtime_error& error) {
-      return {kUnrunnable, "", error.what()};
-    }
-    for (int level = 0; level < kLevelCount; ++level) {
-      if (level > 0 && levels_[level] == levels_[level - 1]) continue;
+    for (Source& source : request_.sources) source.stage = StageOfSource(source);
+    for (uint32_t attempt = 0; attempt < options_.attempts; ++attempt) {
       try {
-        if (auto difference = Compare(level)) return {kDiffers, reference_, *difference};
+        SeedScenes(options_.scene.seed + attempt * options_.scene_count);
+        RenderReference();
       } catch (const std::runtime_error& error) {
-        return {kInvalid, reference_, fmt::format("-O{}: {}", level, error.what())};
+        return {kUnrunnable, "", error.what()};
       }
+      if (attempt + 1 < options_.attempts && !SomeSceneCounts()) continue;
+      if (std::optional<Verdict> fault = CompareEveryLevel()) return *fault;
+      if (SomeSceneCounts())
+        return {kSame, reference_, reference_ == "-O0" ? passed_over_ : excused_};
     }
-    return {varies_ ? kSame : kBlank, reference_, reference_ == "-O0" ? passed_over_ : ""};
+    return {excused_.empty() ? kBlank : kUndefined, reference_, excused_};
   }
 
  private:
@@ -66,17 +67,17 @@ class ProgramCheck {
     return std::nullopt;
   }
 
-  // Only the reference has a say in this.
-  void ChooseScenes() {
+  void SeedScenes(uint32_t seed) {
     scenes_.assign(options_.scene_count, MakeScene(reflection_, options_.scene));
-    uint32_t seed = options_.scene.seed;
-    for (uint32_t attempt = 0; attempt < options_.attempts && !varies_; ++attempt) {
-      for (Scene& scene : scenes_) Seed(scene, seed++);
-      RenderReference();
-      for (size_t index = 0; index < scenes_.size(); ++index) {
-        varies_ = varies_ || Varies(scenes_[index], expected_[index]);
-      }
+    for (Scene& scene : scenes_) Seed(scene, seed++);
+    plain_.clear();
+  }
+
+  bool SomeSceneCounts() const {
+    for (size_t index = 0; index < scenes_.size(); ++index) {
+      if (Varies(scenes_[index], expected_[index])) return true;
     }
+    return false;
   }
 
   template <typename Render>
@@ -93,9 +94,9 @@ class ProgramCheck {
   }
 
   void RenderReference() {
-    for (Source& source : request_.sources) source.stage = StageOfSource(source);
     const auto with_glslang = [&] {
-      return lavapipe_.Render(CompileWithStockGlslang(request_, scenes_[0]), scenes_);
+      stock_ = CompileWithStockGlslang(request_, scenes_[0]);
+      return lavapipe_.Render(stock_, scenes_);
     };
     const auto with_opengl = [&] { return RenderWithOpenGl(request_, scenes_); };
     const auto with_level_0 = [&] { return lavapipe_.Render(levels_[0], scenes_); };
@@ -106,13 +107,40 @@ class ProgramCheck {
     if (!TryReference("-O0", with_level_0)) throw std::runtime_error(passed_over_);
   }
 
+  std::optional<Verdict> CompareEveryLevel() {
+    for (int level = 0; level < kLevelCount; ++level) {
+      if (level > 0 && levels_[level] == levels_[level - 1]) continue;
+      try {
+        if (auto difference = Compare(level)) return Verdict{kDiffers, reference_, *difference};
+      } catch (const std::runtime_error& error) {
+        return Verdict{kInvalid, reference_, fmt::format("-O{}: {}", level, error.what())};
+      }
+    }
+    return std::nullopt;
+  }
+
+  // Clears the channels of the scene that depend on an undefined value, there and in `actual`.
+  void LeaveOutUndefined(size_t scene, Frame& actual) {
+    if (plain_.empty()) {
+      const Modules& unoptimized = reference_ == "glslang" ? stock_ : levels_[0];
+      plain_ = lavapipe_.Render(unoptimized, scenes_);
+      disturbed_ = lavapipe_.Render(DisturbUndefinedValues(unoptimized), scenes_);
+    }
+    ClearChannelsThatDiffer(plain_[scene], disturbed_[scene], expected_[scene]);
+    ClearChannelsThatDiffer(plain_[scene], disturbed_[scene], actual);
+  }
+
   std::optional<std::string> Compare(int level) {
     options_.announce(fmt::format("the drawing of -O{}", level));
-    const std::vector<Frame> frames = lavapipe_.Render(levels_[level], scenes_);
+    std::vector<Frame> frames = lavapipe_.Render(levels_[level], scenes_);
     for (size_t index = 0; index < frames.size(); ++index) {
-      if (auto difference = FindDifference(expected_[index], frames[index], options_.tolerance)) {
-        return fmt::format("-O{}: in scene {}, {}", level, index, *difference);
+      auto difference = FindDifference(expected_[index], frames[index], options_.tolerance);
+      if (difference && options_.may_be_undefined) {
+        excused_ = *difference;
+        LeaveOutUndefined(index, frames[index]);
+        difference = FindDifference(expected_[index], frames[index], options_.tolerance);
       }
+      if (difference) return fmt::format("-O{}: in scene {}, {}", level, index, *difference);
     }
     return std::nullopt;
   }
@@ -124,7 +152,10 @@ class ProgramCheck {
   std::string reflection_;
   std::vector<Scene> scenes_;
   std::vector<Frame> expected_;
-  bool varies_ = false;
+  Modules stock_;
+  std::vector<Frame> plain_;      // Of the unoptimised program, once a scene has differed.
+  std::vector<Frame> disturbed_;  // The same, with other undefined values.
+  std::string excused_;           // The last difference that came of an undefined value.
   std::string reference_;
   std::string passed_over_;  // Why the last reference that was tried could not serve.
 };

@@ -17,6 +17,8 @@ struct CheckOptions {
   uint32_t attempts = 1;  // At finding scenes in which the picture varies.
   SceneOptions scene;     // Each further scene takes the next seed.
   Tolerance tolerance;
+  // Where a scene differs, leaves out the channels in which the program proves to be undefined.
+  bool may_be_undefined = false;
   std::function<void(const std::string& step)> announce = [](const std::string&) {};
   // Sees what each level has emitted, and may plant a fault in it.
   std::function<void(int level, Modules&)> tamper = [](int, Modules&) {};

@@ -38,9 +38,10 @@ Verdict Check(
     const std::function<void(Modules&)>& plant = [](Modules&) {}) {
   Linker linker;
   Lavapipe lavapipe;
-  const CheckOptions options{.scene_count = 1, .tamper = [&](int level, Modules& modules) {
-                               if (level == 1) plant(modules);
-                             }};
+  const CheckOptions options{
+      .scene_count = 1, .may_be_undefined = true, .tamper = [&](int level, Modules& modules) {
+        if (level == 1) plant(modules);
+      }};
   return CheckProgram({.sources = {{"a.vert", vertex}, {"a.frag", fragment}}}, linker, lavapipe,
                       options);
 }
@@ -132,6 +133,24 @@ TEST_CASE("A picture that does not vary does not count") {
   CHECK(Check(vertex, one_color).outcome == Verdict::Outcome::kBlank);
   const std::string discarded = "#version 450\nout vec4 c; void main() { discard; }";
   CHECK(Check(vertex, discarded).outcome == Verdict::Outcome::kBlank);
+}
+
+TEST_CASE("Only the channels that depend on an undefined value are left out") {
+  const auto outcome_with = [](const std::string& color) {
+    const std::string vertex =
+        "#version 450\nin vec4 at; out vec2 near; void main() { gl_Position = at; near = at.xy; }";
+    const std::string fragment = R"(#version 450
+      in vec2 near;
+      out vec4 color;
+      void main() {
+        float unsure;
+        if (near.x > 0.0) unsure = near.y;
+        color = )" + color + "; }";
+    return Check(vertex, fragment, ForwardAnotherConstant).outcome;
+  };
+  CHECK(outcome_with("vec4(unsure + near.x * 0.75)") == Verdict::Outcome::kUndefined);
+  CHECK(outcome_with("vec4(unsure + near.x * 0.75, near, 1.0)") == Verdict::Outcome::kSame);
+  CHECK(outcome_with("vec4(unsure, near * 0.75, 1.0)") == Verdict::Outcome::kDiffers);
 }
 
 TEST_CASE("Mesa's OpenGL is the reference for legacy sources") {

@@ -10,6 +10,7 @@
 namespace glsl_link::render {
 namespace {
 
+constexpr float kRounding = Tolerance{}.rounding;
 // With the background, two faces in flat colours are the least that shows where values went.
 constexpr size_t kLeastDistinctValues = 3;
 
@@ -71,7 +72,7 @@ bool OutputVaries(const Output& output, const std::vector<uint32_t>& before = {}
     for (size_t index = channel; index < output.words.size(); index += output.words_per_item) {
       const uint32_t word = output.words[index];
       const auto agrees = [&](uint32_t other) {
-        return WordsAgree(word, other, output.is_integer, Tolerance{}.rounding);
+        return WordsAgree(word, other, output.is_integer, kRounding);
       };
       if (!before.empty() && agrees(before[index])) continue;
       if (std::ranges::none_of(distinct, agrees)) distinct.push_back(word);
@@ -91,6 +92,22 @@ std::optional<std::string> FindDifference(const Frame& expected, const Frame& ac
     if (auto difference = FindDifference(output, *other, tolerance)) return difference;
   }
   return std::nullopt;
+}
+
+void ClearChannelsThatDiffer(const Frame& first, const Frame& second, Frame& frame) {
+  for (Output& output : frame) {
+    const std::vector<uint32_t>& some = FindOutput(first, output.name)->words;
+    const std::vector<uint32_t>& others = FindOutput(second, output.name)->words;
+    std::vector<bool> differs(output.words_per_item);
+    for (size_t index = 0; index < some.size(); ++index) {
+      const bool agree = WordsAgree(some[index], others[index], output.is_integer, kRounding) &&
+                         WordsAgree(others[index], some[index], output.is_integer, kRounding);
+      if (!agree) differs[index % differs.size()] = true;
+    }
+    for (size_t index = 0; index < output.words.size(); ++index) {
+      if (differs[index % differs.size()]) output.words[index] = 0;
+    }
+  }
 }
 
 bool Varies(const Scene& scene, const Frame& frame) {

@@ -17,6 +17,7 @@ struct Verdict {
     kRefused,     // It does not link.
     kInvalid,     // The validation layers refuse our output, and not the reference.
     kDiffers,
+    kUndefined,  // All that varies depends on a value that GLSL leaves undefined.
   };
 
   Outcome outcome = Outcome::kSame;

@@ -1,4 +1,5 @@
-// Compares each program that it is given with its reference. With --strict no pixel may differ.
+// Compares each program that it is given with its reference. --strict is for generated programs,
+// which are defined in the first scenes, and of which no pixel may differ.
 #include <string_view>
 
 #include "tools/corpus/serve.h"
@@ -10,6 +11,7 @@ int main(int count, char** words) {
   const render::CheckOptions options{.scene_count = strict ? 2u : 4u,
                                      .attempts = strict ? 1u : 4u,
                                      .tolerance = {.outliers = strict ? 0 : 0.01f},
+                                     .may_be_undefined = !strict,
                                      .announce = corpus::Announce};
   Linker linker({.memory_budget = size_t{8} << 20});
   render::Lavapipe lavapipe;
