@@ -33,19 +33,19 @@ bool InlineStage(Module& module, PassRunner& runner, Diagnostics& diagnostics) {
   return true;
 }
 
-void SimplifyStage(Module& module, PassRunner& runner) {
+Liveness SimplifyStage(Module& module, PassRunner& runner) {
   runner.Run("localize", ShadowOutputs, module);
   SplitAndPromote(module, runner);
   MarkInvariantValues(module);
   for (int round = 1;; ++round) {
     runner.Run("simplify", Simplify, module);
-    const Liveness liveness = runner.Time("dead code", [&] { return FindLiveLanes(module); });
+    Liveness liveness = runner.Time("dead code", [&] { return FindLiveLanes(module); });
     runner.Run("dead code", RemoveDeadCode, module, liveness);
-    if (round == kMaxRounds) return;
+    if (round == kMaxRounds) return liveness;
     // A round is repeated only for what this one has made possible.
     if (!SplitAndPromote(module, runner) && !runner.Run("unroll", UnrollLoops, module) &&
         !runner.Run("shrink", ShrinkVariables, module, liveness)) {
-      return;
+      return liveness;
     }
   }
 }

@@ -3,6 +3,7 @@
 
 #include "ir/diagnostics.h"
 #include "ir/module.h"
+#include "ir/opt/liveness.h"
 #include "ir/pass_runner.h"
 
 namespace glsl_link::lowering {
@@ -13,8 +14,8 @@ bool InlineStage(ir::Module& module, ir::PassRunner& runner, ir::Diagnostics& di
 
 // Needs: what InlineStage leaves. Leaves: as locals only arrays that are indexed at run time, and
 // what an operation takes by pointer; as private variables only constant tables; nothing that folds
-// or is dead. Inputs, outputs and resources stay as they are.
-void SimplifyStage(ir::Module& module, ir::PassRunner& runner);
+// or is dead. Inputs, outputs and resources stay as they are. Returns what is alive.
+ir::Liveness SimplifyStage(ir::Module& module, ir::PassRunner& runner);
 
 // The last touches to what SimplifyStage leaves, which another round would undo.
 void FinishStage(ir::Module& module, ir::PassRunner& runner);

@@ -307,7 +307,8 @@ Section GlobalWriter::EntryPoint() {
 void GlobalWriter::Finish(const Section& functions) {
   constexpr uint32_t kLogical = 0, kPhysicalStorageBuffer64 = 5348, kGlsl450 = 1, kVulkan = 3;
   const Section entry = EntryPoint();
-  Section head{{0x07230203, module_.spirv_version, 0, bound_, 0}};
+  Section head;
+  head.words = {0x07230203, module_.spirv_version, 0, bound_, 0};
   for (const Capability capability : module_.capabilities) {
     head.Write(Op::Capability, {static_cast<uint32_t>(capability)});
   }
@@ -320,6 +321,9 @@ void GlobalWriter::Finish(const Section& functions) {
   out_.words = std::move(head.words);
   const std::initializer_list<const Section*> sections = {
       &imports_, &entry, &strings_, &names_, &decorations_, &globals_, &functions};
+  size_t size = out_.words.size();
+  for (const Section* section : sections) size += section->words.size();
+  out_.words.reserve(size);
   for (const Section* section : sections) {
     out_.words.insert(out_.words.end(), section->words.begin(), section->words.end());
   }

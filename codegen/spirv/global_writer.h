@@ -11,6 +11,8 @@ namespace glsl_link::codegen {
 
 class Section {
  public:
+  Section() { words.reserve(256); }
+
   void Write(ir::Op op, ir::List<uint32_t> operands, ir::List<uint32_t> more = {});
   void WriteText(ir::Op op, ir::List<uint32_t> operands, std::string_view text,
                  ir::List<uint32_t> more = {});

@@ -1,5 +1,8 @@
 // Rules for the operations that only move data. A vector is traced lane by lane to where its
 // lanes are computed, and then put together from there in as few instructions as can be.
+//
+// A lane that was never written becomes zero. Any value would be legal, but shaders that leave
+// alpha unwritten are common, and zero is what drivers give them.
 #include <algorithm>
 #include <array>
 #include <vector>
@@ -23,15 +26,16 @@ class VectorAssembler {
   }
 
   Value Run() {
+    if (std::ranges::none_of(lanes_, [](const Lane& lane) { return bool{lane.value}; }))
+      return module_.Undef(type_);
     std::array<Value, 4> constants;
-    uint32_t constant_count = 0, undefined_count = 0, scalar_count = 0;
+    uint32_t constant_count = 0, scalar_count = 0;
     std::vector<Value> vectors;
     for (uint32_t lane = 0; lane < count_; ++lane) {
+      if (!lanes_[lane].value) lanes_[lane] = {module_.Zero(lane_type_)};
       const Value source = lanes_[lane].value;
       constants[lane] = IsConstant(lane) ? source : Value{};
-      if (!source) {
-        ++undefined_count;
-      } else if (IsConstant(lane)) {
+      if (IsConstant(lane)) {
         ++constant_count;
       } else if (!IsOfVector(lane)) {
         ++scalar_count;
@@ -39,7 +43,7 @@ class VectorAssembler {
         vectors.push_back(source);
       }
     }
-    if (undefined_count == count_) return module_.Undef(type_);
+
     if (vectors.empty() && scalar_count == 0) return ConstantOf(constants);
     if (vectors.size() == 1 && module_.TypeOf(vectors[0]) == type_) {
       if (const Value patched = Patch(vectors[0])) return patched;
@@ -70,7 +74,7 @@ class VectorAssembler {
   Value Patch(Value base) {
     std::optional<uint32_t> other;
     for (uint32_t lane = 0; lane < count_; ++lane) {
-      if (!lanes_[lane].value || lanes_[lane] == Lane{base, lane}) continue;
+      if (lanes_[lane] == Lane{base, lane}) continue;
       if (other || IsOfVector(lane)) return {};
       other = lane;
     }
@@ -99,7 +103,6 @@ class VectorAssembler {
     std::array<uint32_t, 4> picks{};
     for (uint32_t lane = 0; lane < count_; ++lane) {
       const Lane& source = lanes_[lane];
-      if (!source.value) continue;
       picks[lane] = source.value == first
                         ? source.index
                         : WidthOf(first) + (IsConstant(lane) ? lane : source.index);
@@ -112,7 +115,7 @@ class VectorAssembler {
     for (uint32_t lane = 0; lane < count_;) {
       const Value source = lanes_[lane].value;
       if (!IsOfVector(lane) || WholeVectorAt(lane) != 0) {
-        parts.push_back(source ? source : module_.Zero(lane_type_));
+        parts.push_back(source);
         lane += WidthOf(parts.back());
         continue;
       }

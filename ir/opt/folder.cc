@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "ir/opt/fold_constants.h"
+#include "ir/opt/lanes.h"
 
 namespace glsl_link::ir {
 
@@ -67,10 +68,19 @@ Value Folder::Fold(Value value) {
   const Instruction& instruction = module_[value];
   // NonUniform must stay on the very instruction that has it.
   if ((instruction.flags & kNonUniform) != 0) return Number(value);
+  // As with lanes, what a sum starts from is zero if it was never set.
+  if (Is(instruction.op, kLanewise) && instruction.op != Op::Select) ZeroUndefinedArguments(value);
   if (const Value moved = FoldComposite(*this, value)) return moved;
   if (const Value constant = FoldConstants(module_, instruction, instruction.args)) return constant;
   if (const Value simpler = FoldAlgebra(*this, value)) return simpler;
   return Number(value);
+}
+
+void Folder::ZeroUndefinedArguments(Value value) {
+  for (Value& arg : module_[value].args) {
+    const Type type = module_.TypeOf(arg);
+    if (module_[arg].op == Op::Undef && !IsStorageOnly(module_, type)) arg = module_.Zero(type);
+  }
 }
 
 Value Folder::New(Op op, Type type, List<Value> args, List<uint32_t> literals) {

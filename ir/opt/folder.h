@@ -25,6 +25,8 @@ class Folder {
   // New instructions get the position and the flags of `original`.
   void Imitate(Value original);
 
+  void ZeroUndefinedArguments(Value value);
+
   // Each returns what stands for the value. Append takes it as it is, Number first looks for an
   // equal one, and Fold first tries every rule.
   Value Append(Value value);

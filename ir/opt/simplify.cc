@@ -250,6 +250,7 @@ class Simplifier {
       }
       return Splice(body, loop.results, {});
     }
+    folder_.ZeroUndefinedArguments(value);
     Edges breaks, continues, back;
     memory_.Forget();
     SimplifyRegion(body, Places::InLoopBody(&continues, &breaks));

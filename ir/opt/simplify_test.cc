@@ -21,8 +21,9 @@ std::string Simplified(std::string_view body, std::string_view more = "") {
 
 // The text of the constant that `expression` folds to, or "" if it stays.
 std::string Folded(const std::string& type, const std::string& expression) {
-  const std::string code = Simplified("%1: " + type + " = " + expression + "\nStore %to, %1",
-                                      "%to: Pointer<" + type.substr(0, type.find(' ')) + ", Output> = Variable");
+  const std::string code =
+      Simplified("%1: " + type + " = " + expression + "\nStore %to, %1",
+                 "%to: Pointer<" + type.substr(0, type.find(' ')) + ", Output> = Variable");
   const size_t start = code.find("Store %to, ") + std::string_view("Store %to, ").size();
   return code[start] == '%' ? "" : code.substr(start, code.find('\n', start) - start);
 }
@@ -69,9 +70,11 @@ TEST_CASE("identities fold, unless the value is precise or feeds an invariant ou
 
 TEST_CASE("products are regrouped, and sums are not") {
   const auto twice = [](const std::string& op, const std::string& last) {
-    return "%1: f32 = Load %a\n %2: f32 = " + op + " %1, f32(4)\n %3: f32 = " + op + " %2, " + last + "\n Store %out, %3";
+    return "%1: f32 = Load %a\n %2: f32 = " + op + " %1, f32(4)\n %3: f32 = " + op + " %2, " +
+           last + "\n Store %out, %3";
   };
-  CHECK(Simplified(twice("FMul", "f32(2)")) == Code("%1: f32 = Load %a\n %2: f32 = FMul %1, f32(8)\n Store %out, %2"));
+  CHECK(Simplified(twice("FMul", "f32(2)")) ==
+        Code("%1: f32 = Load %a\n %2: f32 = FMul %1, f32(8)\n Store %out, %2"));
   CHECK(Simplified(twice("FAdd", "f32(-4)")) == Code(twice("FAdd", "f32(-4)")));
 }
 
@@ -88,13 +91,22 @@ TEST_CASE("a vector that is built lane by lane is one shuffle") {
     Store %color, %2)"));
 }
 
+TEST_CASE("a lane that is never written is zero, and not its neighbour") {
+  CHECK_THAT(Simplified(R"(
+    %1: f32x4 = Load %v
+    %2: f32x4 = VectorShuffle %1, f32x4(undef), 0, 1, 2, 7
+    Store %color, %2)"),
+             Catch::Contains("CompositeInsert f32(0), %1, 3"));
+}
+
 TEST_CASE("a small if becomes a select, unless an arm may not run") {
   const auto branch = [](const std::string& operation) {
     return R"(
       %1: bool = Load %c
       %2: i32 = Load %i
       %3: i32 = If %1 {
-        %4: i32 = )" + operation + R"( i32(8), %2
+        %4: i32 = )" +
+           operation + R"( i32(8), %2
         Yield %4
       } {
         Yield %2
@@ -102,7 +114,8 @@ TEST_CASE("a small if becomes a select, unless an arm may not run") {
       %5: f32 = ConvertSToF %3
       Store %out, %5)";
   };
-  CHECK_THAT(Simplified(branch("ISub")), Catch::Contains("Select %1, %3, %2") && !Catch::Contains("If"));
+  CHECK_THAT(Simplified(branch("ISub")),
+             Catch::Contains("Select %1, %3, %2") && !Catch::Contains("If"));
   CHECK(Simplified(branch("SDiv")) == Code(branch("SDiv")));
 }
 
@@ -145,13 +158,16 @@ TEST_CASE("a local copy of a read-only array is read from the original") {
       %1: Array<f32, 4> = Load %weights
       Store %copy, %1
       %2: i32 = Load %i
-      )" + change + R"(
+      )" + change +
+           R"(
       %4: Pointer<f32, Function> = AccessChain %copy, %2
       %5: f32 = Load %4
       Store %out, %5)";
   };
-  const std::string changed = copy("%3: Pointer<f32, Function> = AccessChain %copy, i32(1)\n Store %3, f32(0)");
-  CHECK_THAT(Simplified(copy(""), kUniform), Catch::Contains("AccessChain %weights") && !Catch::Contains("%copy"));
+  const std::string changed =
+      copy("%3: Pointer<f32, Function> = AccessChain %copy, i32(1)\n Store %3, f32(0)");
+  CHECK_THAT(Simplified(copy(""), kUniform),
+             Catch::Contains("AccessChain %weights") && !Catch::Contains("%copy"));
   CHECK(Simplified(changed, kUniform) == Code(changed, kUniform));
 }
 

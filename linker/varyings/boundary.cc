@@ -1,7 +1,7 @@
 #include "linker/varyings/boundary.h"
 
 #include <algorithm>
-#include <unordered_map>
+#include <utility>
 
 #include "ir/interface.h"
 
@@ -13,10 +13,13 @@ namespace {
 
 // A number for each component that the variable covers. Patches have a space of their own.
 std::vector<uint64_t> CellNumbers(const Module& module, Value variable) {
-const uint64_t space = IsDecorated(module, variable, Decoration::Patch) ? uint64_t{1} << 40 : 0;
-std::vector<uint64_t> numbers;
-for (const Cell& cell : CellsOf(module, variable)) numbers.push_back(space + uint64_t{cell.location} * 4 + cell.component);
-return numbers;
+  const uint64_t space = IsDecorated(module, variable, Decoration::Patch) ? uint64_t{1} << 40 : 0;
+  const std::vector<Cell> cells = CellsOf(module, variable);
+  std::vector<uint64_t> numbers;
+  numbers.reserve(cells.size());
+  for (const Cell& cell : cells)
+    numbers.push_back(space + uint64_t{cell.location} * 4 + cell.component);
+  return numbers;
 }
 
 bool HaveSameShape(const Module& one, Type in_one, const Module& other, Type in_other) {
@@ -43,6 +46,11 @@ bool Feeds(const Module& producer, Value output, const Module& consumer, Value i
 
 }  // namespace
 
+void Boundary::NoteReads(const Liveness& liveness) {
+  for (Varying& varying : varyings)
+    varying.read = varying.input ? liveness.ContentOf(varying.input) : 0;
+}
+
 void Varying::AddOrigin(const std::string& words) {
   if (origin.find(words) == std::string::npos) origin += (origin.empty() ? "" : " and ") + words;
 }
@@ -50,16 +58,20 @@ void Varying::AddOrigin(const std::string& words) {
 std::vector<Varying> MatchVaryings(const Module& producer, const Module& consumer) {
   constexpr const char* kIrregular = "the two stages divide its locations differently";
   std::vector<Varying> varyings;
-  std::unordered_map<uint64_t, size_t> holders;
+  std::vector<std::pair<uint64_t, size_t>> holders;
   for (const Value output : UserInterface(producer, StorageClass::Output)) {
-    for (const uint64_t cell : CellNumbers(producer, output)) holders.emplace(cell, varyings.size());
+    for (const uint64_t cell : CellNumbers(producer, output))
+      holders.emplace_back(cell, varyings.size());
     varyings.push_back({.output = output});
   }
+  std::ranges::sort(holders);
+  std::vector<size_t> feeders;
   for (const Value input : UserInterface(consumer, StorageClass::Input)) {
-    std::vector<size_t> feeders;
+    feeders.clear();
     for (const uint64_t cell : CellNumbers(consumer, input)) {
-      const auto holder = holders.find(cell);
-      if (holder != holders.end() && (feeders.empty() || feeders.back() != holder->second)) {
+      const auto holder = std::ranges::lower_bound(holders, std::pair(cell, size_t{0}));
+      if (holder != holders.end() && holder->first == cell &&
+          (feeders.empty() || feeders.back() != holder->second)) {
         feeders.push_back(holder->second);
       }
     }

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "ir/module.h"
-#include "ir/opt/lanes.h"
+#include "ir/opt/liveness.h"
 #include "linker/varyings/cells.h"
 
 namespace glsl_link::linker::varyings {
@@ -36,9 +36,10 @@ struct Boundary {
   ir::Module& producer;
   ir::Module& consumer;
   std::vector<Varying> varyings;
+
+  // Sets each varying's `read`, from what is alive in the consumer.
+  void NoteReads(const ir::Liveness& liveness);
 };
-
-
 
 // Pairs by location and component. What overlaps in any other way than whole on whole, or a wider
 // vector on a narrower one, is pinned.

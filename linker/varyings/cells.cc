@@ -10,17 +10,20 @@ namespace {
 
 constexpr size_t kMaxCells = 1 << 16;
 
-void AddCells(const Module& module, Type type, uint32_t component, uint32_t& location, std::vector<Cell>& cells) {
+void AddCells(const Module& module, Type type, uint32_t component, uint32_t& location,
+              std::vector<Cell>& cells) {
   const TypeInfo& info = module[type];
   if (info.is_struct()) {
     for (const StructMember& member : info.members) {
       const Decorations& decorations = member.decorations;
       location = decorations.Get(Decoration::Location).value_or(location);
-      AddCells(module, decorations.Has(Decoration::PerViewNV) ? module[member.type].element : member.type,
+      AddCells(module,
+               decorations.Has(Decoration::PerViewNV) ? module[member.type].element : member.type,
                decorations.Get(Decoration::Component).value_or(0), location, cells);
     }
   } else if (info.is_array() || info.is_matrix()) {
-    for (uint32_t left = DefaultLength(module, type); left > 0 && cells.size() < kMaxCells; --left) {
+    for (uint32_t left = DefaultLength(module, type); left > 0 && cells.size() < kMaxCells;
+         --left) {
       AddCells(module, info.element, component, location, cells);
     }
   } else {
@@ -58,6 +61,7 @@ uint32_t ComponentOf(const Module& module, Value variable) {
 
 std::vector<Cell> CellsOf(const Module& module, Value variable) {
   std::vector<Cell> cells;
+  cells.reserve(4);
   uint32_t location = LocationOf(module, variable).value_or(0);
   AddCells(module, PerVertexType(module, variable), ComponentOf(module, variable), location, cells);
   return cells;

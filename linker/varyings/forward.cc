@@ -5,7 +5,6 @@
 #include <utility>
 #include <vector>
 
-#include "ir/opt/dead_code.h"
 #include "linker/varyings/written_lanes.h"
 #include "lowering/entry_code.h"
 #include "lowering/move_lanes.h"
@@ -23,7 +22,7 @@ class Forwarder {
         producer_(boundary.producer),
         consumer_(boundary.consumer),
         written_(FindWrittenLanes(producer_)),
-        liveness_(FindLiveLanes(consumer_)),
+
         mover_(producer_, consumer_, reach),
         uniformity_(producer_),
         builder_(consumer_, head_) {}
@@ -35,7 +34,7 @@ class Forwarder {
       lowering::LaneHomes homes;
       varying.is_uniform = true;
       for (uint32_t lane = 0; lane < homes.size(); ++lane) {
-        if (HasLane(liveness_.ContentOf(varying.input), lane)) homes[lane] = HomeOf(varying, lane);
+        if (HasLane(varying.read, lane)) homes[lane] = HomeOf(varying, lane);
       }
       if ((varying.replaced | varying.merged) == 0) continue;
       homes_[varying.input] = homes;
@@ -82,7 +81,7 @@ class Forwarder {
   const Module& producer_;
   Module& consumer_;
   const ValueMap<LaneWrites> written_;
-  const Liveness liveness_;
+
   UniformMover mover_;
   Uniformity uniformity_;
   std::vector<Value> head_;

@@ -1,5 +1,7 @@
 #include "linker/varyings/optimize.h"
 
+#include <type_traits>
+
 #include "linker/varyings/fates.h"
 #include "linker/varyings/forward.h"
 #include "linker/varyings/hoist_affine.h"
@@ -30,8 +32,10 @@ class ProgramOptimizer {
   bool Run(Diagnostics& diagnostics) {
     const size_t errors = diagnostics.error_count();
     PinOuterInterfaces();
-    for (Boundary& boundary : boundaries_)
-      Step("flatten", boundary, [&] { FlattenBoundary(boundary); });
+    for (Boundary& boundary : boundaries_) {
+      runner_.Time("flatten", [&] { FlattenBoundary(boundary); });
+      Inspect("flatten", boundary);
+    }
     if (options_.explain) StartReports();
     // Whether a program links never depends on the level.
     if (options_.level == 0 && Fits()) {
@@ -41,11 +45,11 @@ class ProgramOptimizer {
     const Value sample_read = last().stage == Stage::kFragment ? HoldSampleRate(last()) : Value{};
     for (LinkedStage& stage : program_.stages) {
       if (!lowering::InlineStage(stage.module, runner_, diagnostics)) return false;
-      lowering::SimplifyStage(stage.module, runner_);
     }
-    for (Boundary& boundary : boundaries_) Forward(boundary);
+    Simplify(0);
+    for (size_t at = 0; at < boundaries_.size(); ++at) Forward(at);
     if (options_.level >= 2 && options_.support.fragment_highp && !boundaries_.empty())
-      MoveAffineCode(boundaries_.back());
+      MoveAffineCode(boundaries_.size() - 1);
     runner_.Time("prune varyings", [&] { PruneDeadVaryings(boundaries_); });
     Pack();
     ReleaseSampleRate(last(), sample_read);
@@ -57,9 +61,15 @@ class ProgramOptimizer {
   Module& first() { return program_.stages.front().module; }
   Module& last() { return program_.stages.back().module; }
 
+  // Returns `change()`, which works on both stages of boundary `at`.
   template <typename Change>
-  void Step(std::string_view name, Boundary& boundary, const Change& change) {
-    runner_.Time(name, change);
+  std::invoke_result_t<Change> Step(std::string_view name, size_t at, const Change& change) {
+    auto result = runner_.Time(name, change);
+    Inspect(name, boundaries_[at]);
+    return result;
+  }
+
+  void Inspect(std::string_view name, const Boundary& boundary) {
     runner_.Inspect(name, boundary.producer);
     runner_.Inspect(name, boundary.consumer);
   }
@@ -77,24 +87,33 @@ class ProgramOptimizer {
                                                 : UniformMover::Reach::kShared;
   }
 
-  void Forward(Boundary& boundary) {
-    bool has_split = false;
-    bool has_forwarded = false;
-    Step("split varyings", boundary, [&] { has_split = SplitVaryings(boundary, options_.keep); });
-    if (has_split) lowering::SimplifyStage(boundary.producer, runner_);
-    Step("forward varyings", boundary,
-         [&] { has_forwarded = ForwardKnownOutputs(boundary, UniformReach(boundary)); });
-    if (has_split || has_forwarded) lowering::SimplifyStage(boundary.consumer, runner_);
+  void Simplify(size_t stage) {
+    const Liveness liveness = lowering::SimplifyStage(program_.stages[stage].module, runner_);
+    if (stage > 0) boundaries_[stage - 1].NoteReads(liveness);
   }
 
-  void MoveAffineCode(Boundary& boundary) {
+  // Needs: the stages up to boundary `at` simplified. Leaves: the next one too.
+  void Forward(size_t at) {
+    Boundary& boundary = boundaries_[at];
+    const Liveness unsplit = lowering::SimplifyStage(boundary.consumer, runner_);
+    if (Step("split varyings", at, [&] { return SplitVaryings(boundary, options_.keep); })) {
+      Simplify(at);
+      Simplify(at + 1);
+    } else {
+      boundary.NoteReads(unsplit);
+    }
+    if (Step("forward varyings", at,
+             [&] { return ForwardKnownOutputs(boundary, UniformReach(boundary)); }))
+      Simplify(at + 1);
+  }
+
+  void MoveAffineCode(size_t at) {
+    Boundary& boundary = boundaries_[at];
     for (const auto move : {HoistAffineCode, RebuildAffineVaryings}) {
-      bool has_moved = false;
-      Step("move affine code", boundary,
-           [&] { has_moved = move(boundary, UniformReach(boundary)); });
-      if (!has_moved) continue;
-      lowering::SimplifyStage(boundary.producer, runner_);
-      lowering::SimplifyStage(boundary.consumer, runner_);
+      if (!Step("move affine code", at, [&] { return move(boundary, UniformReach(boundary)); }))
+        continue;
+      Simplify(at);
+      Simplify(at + 1);
     }
   }
 
@@ -103,8 +122,8 @@ class ProgramOptimizer {
     for (size_t at = 0; at < boundaries_.size(); ++at) {
       Boundary& boundary = boundaries_[at];
       const bool may_flatten = options_.support.flat && boundary.consumer.stage == Stage::kFragment;
-      Packing packing;
-      Step("pack varyings", boundary, [&] { packing = PackVaryings(boundary, may_flatten); });
+      const varyings::Packing packing =
+          Step("pack varyings", at, [&] { return PackVaryings(boundary, may_flatten); });
       if (packing.has_moved_lanes) has_changed[at] = has_changed[at + 1] = true;
       if (!options_.explain) continue;
       program_.interfaces[at].varyings = DescribeFates(boundary);

@@ -1,7 +1,5 @@
 #include "linker/varyings/prune.h"
 
-#include <optional>
-
 #include "ir/opt/dead_code.h"
 
 namespace glsl_link::linker::varyings {
@@ -9,22 +7,25 @@ namespace glsl_link::linker::varyings {
 using namespace ir;
 
 void PruneDeadVaryings(std::span<Boundary> boundaries) {
-  if (boundaries.empty()) return;
-  std::optional<Liveness> later(FindLiveLanes(boundaries.back().consumer));
   for (size_t at = boundaries.size(); at-- > 0;) {
     Module& producer = boundaries[at].producer;
     ValueMap<LaneMask> unread;
+    bool has_unread = false;
     for (Varying& varying : boundaries[at].varyings) {
-      if (varying.input) varying.read = later->ContentOf(varying.input);
-      if (varying.pin || !varying.output) continue;
+      if (!varying.output) continue;
+      varying.needed = AllContent(producer, varying.output);
       // A varying whose lanes cannot move goes whole or not at all.
-      if (varying.has_movable_lanes || varying.read == 0) unread[varying.output] = ~varying.read;
+      if (varying.pin || (!varying.has_movable_lanes && varying.read != 0)) continue;
+      unread[varying.output] = varying.needed & ~varying.read;
+      has_unread |= varying.needed != varying.read;
     }
-    later.emplace(FindLiveLanes(producer, unread));
+    if (!has_unread) continue;
+    const Liveness liveness = FindLiveLanes(producer, unread);
     for (Varying& varying : boundaries[at].varyings) {
-      if (varying.output) varying.needed = later->ContentOf(varying.output);
+      if (varying.output) varying.needed = liveness.ContentOf(varying.output);
     }
-    RemoveDeadCode(producer, *later);
+    if (at > 0) boundaries[at - 1].NoteReads(liveness);
+    RemoveDeadCode(producer, liveness);
   }
 }
 

@@ -7,7 +7,6 @@
 #include <utility>
 #include <vector>
 
-#include "ir/opt/dead_code.h"
 #include "linker/varyings/affine.h"
 #include "linker/varyings/written_lanes.h"
 #include "lowering/entry_code.h"
@@ -69,13 +68,13 @@ class Rebuilder {
 
   void FindChains() {
     const ValueMap<LaneWrites> written = FindWrittenLanes(boundary_.producer);
-    const Liveness liveness = FindLiveLanes(boundary_.consumer);
+
     for (size_t index = 0; index < boundary_.varyings.size(); ++index) {
       const Varying& varying = boundary_.varyings[index];
       if (!AllowsMotion(boundary_, varying) || varying.is_uniform) continue;
       for (uint32_t lane = 0; lane < 4; ++lane) {
         const Lane source = OnlySource(written[varying.output][lane]).value_or(Lane{});
-        if (!source.value || !HasLane(liveness.ContentOf(varying.input), lane)) continue;
+        if (!source.value || !HasLane(varying.read, lane)) continue;
         Chain& chain =
             chains_.emplace_back(Chain{index, lane, ClassOf(boundary_, varying), {source}});
         while (chain.steps.size() < kMaxRebuildSteps) {

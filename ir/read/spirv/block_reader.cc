@@ -101,8 +101,7 @@ void BlockReader::ReadLocal(Type type, uint32_t id, Words operands, Builder& bui
 Value BlockReader::ReadOperation(Op op, Type type, Words operands, Builder& builder) {
   FunctionId callee;
   if (op == Op::FunctionCall) {
-    callee = ids_[operands.Take()].function;
-    if (!callee) Malformed("a call has no callee");
+    callee = ids_.FunctionOf(operands.Take());
   } else if (op == Op::ExtInst) {
     const std::string_view set = ids_[Words(operands).Take()].name;
     if (set.find("DebugInfo") != std::string_view::npos) return {};

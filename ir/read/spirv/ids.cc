@@ -30,6 +30,12 @@ Type Ids::TypeOf(uint32_t id) {
   return type;
 }
 
+FunctionId Ids::FunctionOf(uint32_t id) {
+  FunctionId& function = (*this)[id].function;
+  if (!function) function = module_.AddFunction({});
+  return function;
+}
+
 Value Ids::ValueOf(uint32_t id) {
   const Entry& entry = (*this)[id];
   if (entry.value) return entry.value;

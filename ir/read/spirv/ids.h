@@ -30,6 +30,7 @@ class Ids {
     return entries_[id];
   }
   Type TypeOf(uint32_t id);
+  FunctionId FunctionOf(uint32_t id);  // A call may come before its callee.
   // A type that stands as an operand becomes an Undef of that type.
   Value ValueOf(uint32_t id);
 

@@ -48,22 +48,19 @@ class ModuleReader {
 
   std::vector<Module> Run(uint32_t version, Words words) {
     module_.spirv_version = version;
-    for (Words ahead = words; !ahead.empty();) {  // What may be used before its definition.
-      auto [op, operands] = TakeInstruction(ahead);
-      if (op == Op::TypePointer) {
-        const std::span<const uint32_t> pointer = operands.Take(3);
-        ids_[pointer[0]].pointee = pointer[2];
-      }
-      if (op == Op::Function) ids_[operands.Take(2)[1]].function = module_.AddFunction({});
-    }
+
     while (!words.empty()) {
       const RawInstruction instruction = TakeInstruction(words);
       if (instruction.op == Op::Function) {
         ReadFunction(instruction.operands, words);
+      } else if (instruction.op == Op::TypeForwardPointer) {
+        ReadForwardPointer(instruction.operands, words);
       } else {
         ReadGlobalInstruction(instruction);
       }
     }
+    if (defined_.size() != module_.functions.size()) Malformed("a call has no callee");
+    module_.functions = std::move(defined_);
     std::vector<Module> stages;
     for (const EntryPoint& entry : entries_) {
       Enter(entry);
@@ -109,8 +106,7 @@ class ModuleReader {
       case Op::MemberDecorate:
       case Op::MemberDecorateString:
         return ids_.Annotate(instruction);
-      case Op::TypeForwardPointer:
-        return ReadForwardPointer(operands.Take());
+
       case Op::Line:
         if (const SourceFile* file = ids_[operands.Take()].file) {
           block_reader_.position = {file, operands.Take(), operands.Take()};
@@ -140,7 +136,14 @@ class ModuleReader {
   }
 
   // A reference is known by its block's name.
-  void ReadForwardPointer(uint32_t id) {
+  void ReadForwardPointer(Words forward, Words ahead) {
+    const uint32_t id = forward.Take();
+    while (ids_[id].pointee == 0) {
+      auto [op, operands] = TakeInstruction(ahead);
+      if (op != Op::TypePointer) continue;
+      const std::span<const uint32_t> pointer = operands.Take(3);
+      ids_[pointer[0]].pointee = pointer[2];
+    }
     std::string name(ids_[ids_[id].pointee].name);
     if (name.empty()) name = "Reference";
     while (!reference_names_.insert(name).second) name += "_" + std::to_string(id);
@@ -220,7 +223,8 @@ class ModuleReader {
   void ReadFunction(Words header, Words& words) {
     const Type return_type = ids_.TypeOf(header.Take());
     const uint32_t id = header.Take();
-    Function& function = module_[ids_[id].function];
+    if (module_[ids_.FunctionOf(id)].return_type) Malformed("a function is defined twice");
+    Function& function = module_[defined_.emplace_back(ids_.FunctionOf(id))];
     function = {.name = std::string(ids_[id].name),
                 .return_type = return_type,
                 .flags = ids_.FlagsOf(id),
@@ -284,6 +288,7 @@ class ModuleReader {
   BlockReader block_reader_;
   const FileFinder& find_file_;
   Operands operands_;
+  std::vector<FunctionId> defined_;
   std::vector<EntryPoint> entries_;
   std::vector<RawInstruction> modes_;
   std::vector<Value> workgroup_size_;

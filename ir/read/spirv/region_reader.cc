@@ -146,6 +146,7 @@ class RegionReader {
 
   uint32_t ReadCodeAndBranch(Region& region, const Block& block, const Exits& exits) {
     Builder builder = BuilderFor(region);
+    if (region.body.empty()) region.body.reserve(block.code.rest().size() / 4 + 1);
     for (Words code = block.code; !code.empty();)
       block_reader_.Read(TakeInstruction(code), builder);
     switch (block.branch.op) {

@@ -17,13 +17,9 @@ struct ReadError {
   std::string text;
 };
 
-[[noreturn]] inline void Malformed(const std::string& what) {
-  throw ReadError{"spirv-malformed", "malformed SPIR-V: " + what};
-}
-
-[[noreturn]] inline void Unsupported(const std::string& what) {
-  throw ReadError{"unsupported-feature", what + " is not supported"};
-}
+[[noreturn]] void Malformed(std::string_view what);
+[[noreturn]] void Unsupported(std::string_view what);
+[[noreturn]] void UnknownOpcode(uint32_t opcode);
 
 class Words {
  public:
@@ -61,7 +57,7 @@ inline RawInstruction TakeInstruction(Words& words) {
   if (first >> 16 == 0) Malformed("an instruction has no length");
   const uint32_t opcode = first & 0xffff;
   const Op op = OpFromSpirv(opcode);
-  if (op == Op::Nop && opcode != 0) Unsupported("SPIR-V opcode " + std::to_string(opcode));
+  if (op == Op::Nop && opcode != 0) UnknownOpcode(opcode);
   return {op, Words(words.Take((first >> 16) - 1))};
 }
 
