@@ -10,7 +10,17 @@ cc_library(
 
 cc_library(
     name = "rdna",
-    srcs = ["compile.cc"],
+    srcs = glob(
+        [
+            "**/*.cc",
+            "**/*.h",
+        ],
+        exclude = [
+            "*_test.cc",
+            "compile.h",
+            "statistics.h",
+        ],
+    ),
     hdrs = ["compile.h"],
     visibility = [
         "//api:__pkg__",
@@ -19,5 +29,7 @@ cc_library(
     deps = [
         ":statistics",
         "//ir",
+        "//lowering",
+        "//third_party:fmt",
     ],
 )
