@@ -135,6 +135,7 @@ corpus::Words TimeKhronosTools(const corpus::Words& words) {
   const Job job(words);
   Stopwatch stopwatch;
   const std::vector<PeerModule> modules = stopwatch.Time([&] { return RunKhronosTools(job); });
+  if (words[0] == "--statistics") return MeasureWithRadv(modules);
   if (job.target == "gfx1030") CompileWithRadv(modules, stopwatch);
   for (const PeerModule& module : modules) {
     if (job.output_prefix.empty()) break;

@@ -37,9 +37,12 @@ struct Radv {
     const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                         .queueCount = 1,
                                         .pQueuePriorities = &priority};
+    const char* extension = VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME;
     const VkDeviceCreateInfo device_info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                          .queueCreateInfoCount = 1,
-                                         .pQueueCreateInfos = &queue};
+                                         .pQueueCreateInfos = &queue,
+                                         .enabledExtensionCount = 1,
+                                         .ppEnabledExtensionNames = &extension};
     Require(vkCreateDevice(physical, &device_info, nullptr, &device));
   }
 
@@ -82,12 +85,39 @@ class RadvPipeline {
     for (const auto& stage : stages_) vkDestroyShaderModule(device_, stage.module, nullptr);
   }
 
-  VkResult Compile() {
-    if (stages_[0].stage != VK_SHADER_STAGE_COMPUTE_BIT) return CompileGraphics();
+  VkResult Compile(VkPipelineCreateFlags flags = 0) {
+    if (stages_[0].stage != VK_SHADER_STAGE_COMPUTE_BIT) return CompileGraphics(flags);
     const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                           .flags = flags,
                                            .stage = stages_[0],
                                            .layout = layout_};
     return vkCreateComputePipelines(device_, {}, 1, &info, nullptr, &pipeline_);
+  }
+
+  std::vector<std::string> Statistics() {
+    Require(Compile(VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR));
+    const auto list = reinterpret_cast<PFN_vkGetPipelineExecutablePropertiesKHR>(
+        vkGetDeviceProcAddr(device_, "vkGetPipelineExecutablePropertiesKHR"));
+    const auto measure = reinterpret_cast<PFN_vkGetPipelineExecutableStatisticsKHR>(
+        vkGetDeviceProcAddr(device_, "vkGetPipelineExecutableStatisticsKHR"));
+    const VkPipelineInfoKHR whole{VK_STRUCTURE_TYPE_PIPELINE_INFO_KHR, nullptr, pipeline_};
+    uint32_t stages = 0;
+    Require(list(device_, &whole, &stages, nullptr));
+    std::vector<std::string> figures;
+    for (uint32_t stage = 0; stage < stages; ++stage) {
+      const VkPipelineExecutableInfoKHR part{VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR,
+                                             nullptr, pipeline_, stage};
+      uint32_t count = 64;
+      std::vector<VkPipelineExecutableStatisticKHR> all(
+          count, {VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_STATISTIC_KHR});
+      Require(measure(device_, &part, &count, all.data()));
+      for (const std::string name : {"Code size", "Subgroups per SIMD"}) {
+        for (const auto& statistic : all) {
+          if (statistic.name == name) figures.push_back(std::to_string(statistic.value.u64));
+        }
+      }
+    }
+    return figures;
   }
 
  private:
@@ -153,7 +183,7 @@ class RadvPipeline {
     }
   }
 
-  VkResult CompileGraphics() {
+  VkResult CompileGraphics(VkPipelineCreateFlags flags) {
     const VkVertexInputBindingDescription buffer{.stride = 16 * SizeOf(attributes_)};
     const VkPipelineVertexInputStateCreateInfo input{
         VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
@@ -197,7 +227,7 @@ class RadvPipeline {
         .pColorAttachmentFormats = formats.data()};
     const VkGraphicsPipelineCreateInfo info{VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
                                             &targets,
-                                            0,
+                                            flags,
                                             SizeOf(stages_),
                                             stages_.data(),
                                             &input,
@@ -229,6 +259,10 @@ class RadvPipeline {
 void CompileWithRadv(const std::vector<PeerModule>& modules, Stopwatch& stopwatch) {
   RadvPipeline pipeline(modules);
   Require(stopwatch.Time([&] { return pipeline.Compile(); }));
+}
+
+std::vector<std::string> MeasureWithRadv(const std::vector<PeerModule>& modules) {
+  return RadvPipeline(modules).Statistics();
 }
 
 std::string RadvVersion() { return Radv::Get().driver.driverInfo; }

@@ -17,6 +17,9 @@ struct PeerModule {
 // Times only the making of the pipeline. Throws std::runtime_error if there can be none.
 void CompileWithRadv(const std::vector<PeerModule>& modules, Stopwatch& stopwatch);
 
+// For each hardware stage, its bytes of code and its waves on a SIMD, counted in waves of 32.
+std::vector<std::string> MeasureWithRadv(const std::vector<PeerModule>& modules);
+
 std::string RadvVersion();
 
 }  // namespace glsl_link::bench
