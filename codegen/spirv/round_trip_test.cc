@@ -7,8 +7,8 @@
 #include "ir/opt/dead_code.h"
 #include "ir/opt/promote.h"
 #include "ir/opt/simplify.h"
-#include "ir/testing/pass_test_support.h"
 #include "ir/read/spirv/reader.h"
+#include "ir/testing/pass_test_support.h"
 
 namespace glsl_link::ir {
 namespace {
@@ -39,7 +39,8 @@ constexpr const char* kLoopWithSwitch = R"(
   Store %out, %2)";
 
 std::optional<Module> ReadWords(std::span<const uint32_t> words, Diagnostics& diagnostics) {
-  return ReadSpirv(words, nullptr, [](std::string_view) { return nullptr; }, diagnostics);
+  return ReadSpirv(
+      words, nullptr, [](std::string_view) { return nullptr; }, diagnostics);
 }
 
 TEST_CASE("what the writer turns into phis comes back as the same regions") {
@@ -50,7 +51,8 @@ TEST_CASE("what the writer turns into phis comes back as the same regions") {
   PromoteLocals(*module);
   Simplify(*module);
   RemoveDeadCode(*module, FindLiveLanes(*module));
-  CHECK_THAT(CodeOf(*module), Catch::Contains("Loop i32(0), f32(1) with") && Catch::Contains("case 1, 4294967295 {") &&
+  CHECK_THAT(CodeOf(*module), Catch::Contains("Loop i32(0), f32(1) with") &&
+                                  Catch::Contains("case 1, 4294967295 {") &&
                                   Catch::Contains("Continue") && !Catch::Contains("Variable"));
 }
 

@@ -79,7 +79,8 @@ TEST_CASE("a lane that only feeds itself round a loop is dead") {
       } with (%8: f32x2) {
         Yield %8
       }
-      %9: f32 = CompositeExtract %1, )" + lane + "\n Store %out, %9");
+      %9: f32 = CompositeExtract %1, )" +
+                                lane + "\n Store %out, %9");
   };
   CHECK_THAT(reading("0"), !Catch::Contains("Sin") && Catch::Contains("FAdd"));
   CHECK_THAT(reading("1"), Catch::Contains("Sin"));
@@ -92,14 +93,16 @@ TEST_CASE("a loop is unrolled if it counts through a varying, and not through a 
       Simplify(module);
       Sweep(module);
     };
-    return CodeAfter(unroll, "%1: f32 = Loop i32(0), f32(0)" + control + R"( with (%2: i32, %3: f32) {
+    return CodeAfter(unroll,
+                     "%1: f32 = Loop i32(0), f32(0)" + control + R"( with (%2: i32, %3: f32) {
         %4: bool = SLessThan %2, i32(8)
         If %4 {
           Yield
         } {
           BreakLoop %3
         }
-        %5: Pointer<f32, )" + storage + R"(> = AccessChain %taps, %2
+        %5: Pointer<f32, )" +
+                         storage + R"(> = AccessChain %taps, %2
         %6: f32 = Load %5
         %7: f32 = FAdd %3, %6
         Yield %2, %7
@@ -107,7 +110,8 @@ TEST_CASE("a loop is unrolled if it counts through a varying, and not through a 
         %10: i32 = IAdd %8, i32(1)
         Yield %10, %9
       }
-      Store %out, %1)", "%taps: Pointer<Array<f32, 8>, " + storage + "> = Variable");
+      Store %out, %1)",
+                     "%taps: Pointer<Array<f32, 8>, " + storage + "> = Variable");
   };
   CHECK_THAT(summing("Input", ""), Catch::Contains("%taps, i32(7)") && !Catch::Contains("i32(8)"));
   CHECK_THAT(summing("UniformConstant", " control 1"), !Catch::Contains("Loop"));

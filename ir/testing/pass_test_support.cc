@@ -28,7 +28,8 @@ Module FragmentWith(std::string_view body, std::string_view more) {
     %c: Pointer<bool, Input> [BuiltIn FrontFacing] = Variable
     %out: Pointer<f32, Output> [Location 0] = Variable
     %color: Pointer<f32x4, Output> [Location 1] = Variable
-  )" + std::string(more) + "\nentry @main(): void {\n" + std::string(body) + "\nReturn\n}\n");
+  )" + std::string(more) +
+                    "\nentry @main(): void {\n" + std::string(body) + "\nReturn\n}\n");
 }
 
 std::string CodeOf(const Module& module) {

@@ -56,25 +56,23 @@ Position DeclaredAt(const Module& module, Value variable) {
   return symbol.declaration->position;
 }
 
-
-
 std::vector<SlotUse> MapSlots(const Module& module, StorageClass storage, const LaneNames& names) {
   std::map<std::pair<bool, uint32_t>, SlotUse> slots;
   for (const Value variable : UserInterface(module, storage)) {
     const Type type = PerVertexType(module, variable);
-const bool is_patch = IsDecorated(module, variable, Decoration::Patch);
-for (const Cell& cell : CellsOf(module, variable)) {
-SlotUse& slot = slots[{is_patch, cell.location}];
-slot.location = cell.location;
-slot.patch = is_patch;
-std::string& holder = slot.components[cell.component];
-holder = names[variable][cell.lane];
-if (!holder.empty()) continue;
-holder = module.symbol(variable).name;
-if (!module[module.types.WithoutArrays(type)].is_scalar()) holder += {'.', "xyzw"[cell.lane]};
-}
-}
-std::vector<SlotUse> list;
+    const bool is_patch = IsDecorated(module, variable, Decoration::Patch);
+    for (const Cell& cell : CellsOf(module, variable)) {
+      SlotUse& slot = slots[{is_patch, cell.location}];
+      slot.location = cell.location;
+      slot.patch = is_patch;
+      std::string& holder = slot.components[cell.component];
+      holder = names[variable][cell.lane];
+      if (!holder.empty()) continue;
+      holder = module.symbol(variable).name;
+      if (!module[module.types.WithoutArrays(type)].is_scalar()) holder += {'.', "xyzw"[cell.lane]};
+    }
+  }
+  std::vector<SlotUse> list;
   list.reserve(slots.size());
   for (auto& entry : slots) list.push_back(std::move(entry.second));
   return list;

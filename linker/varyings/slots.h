@@ -13,8 +13,6 @@ namespace glsl_link::linker::varyings {
 // For a vector that holds others: what each of its lanes is.
 using LaneNames = ir::ValueMap<std::array<std::string, 4>>;
 
-
-
 // In order of location, patches last.
 std::vector<ir::SlotUse> MapSlots(const ir::Module& module, ir::StorageClass storage,
                                   const LaneNames& names);
