@@ -15,6 +15,7 @@ from tools.corpus.programs import Program, add_selection_arguments, select
 from tools.corpus.worker import Worker, build
 from tools.generate.random_program import PIPELINES, make_program
 from tools.render.reduce import reduce
+from tools.render.stock_spirv import as_spirv
 from tools.render.verdicts import FAULTS, compare_all, generated_programs
 
 
@@ -30,6 +31,9 @@ def parse_arguments() -> tuple[argparse.Namespace, list[str]]:
     add_selection_arguments(parser)
     parser.add_argument("--seed", type=int, default=0, help="of the first generated program")
     parser.add_argument("--pipeline", action="append", choices=PIPELINES, help="by default, all")
+    parser.add_argument(
+        "--spirv", choices=("raw", "optimized"), help="link the corpus as glslang's SPIR-V"
+    )
     parser.add_argument("--worker", type=shlex.split, help="a command that gives the verdicts")
     parser.add_argument("--verbose", action="store_true", help="list the programs that pass too")
     return parser.parse_known_args()
@@ -53,6 +57,8 @@ def main() -> int:
             programs = golden_programs(arguments.only)
         else:
             programs = select(arguments.corpus, arguments)
+            if arguments.spirv:
+                programs = as_spirv(programs, arguments.spirv == "optimized")
         tally = compare_all(programs, worker, options, arguments.verbose)
     print(tally)
     faults = (*FAULTS, "refused") if is_generated else FAULTS

@@ -6,6 +6,7 @@
 #include <glslang/SPIRV/GlslangToSpv.h>
 
 #include <algorithm>
+#include <cstring>
 #include <deque>
 #include <map>
 #include <memory>
@@ -216,9 +217,19 @@ class Numbering : public glslang::TIntermTraverser {
   Interface unfed_;
 };
 
+Modules TakeAsCompiled(const Request& request) {
+  Modules modules;
+  for (const Source& source : request.sources) {
+    std::vector<uint32_t>& words = modules.emplace_back(source.text.size() / 4);
+    std::memcpy(words.data(), source.text.data(), 4 * words.size());
+  }
+  return modules;
+}
+
 }  // namespace
 
 Modules CompileWithStockGlslang(const Request& request, const Scene& scene) {
+  if (request.sources[0].name.ends_with(".spv")) return TakeAsCompiled(request);
   [[maybe_unused]] static const bool kInitialized = glslang::InitializeProcess();
   std::vector<std::unique_ptr<StockStage>> stages;
   for (size_t index = 0; index < std::size(kLanguages); ++index) {
