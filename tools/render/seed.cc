@@ -18,7 +18,7 @@ struct Style {
   bool vectors_are_rows;  // Arrays of vec4 are read as matrices.
   float perspective;      // How far w strays from 1.
   float depth_sign;
-  // Some unsigned members are bit fields, and some matrices take pixels to about 1.
+  // Some unsigned elements are bit fields, and some matrices take pixels to about 1.
   bool is_wild = false;
 };
 
@@ -76,7 +76,8 @@ uint32_t HalfBits(float value) {
 
 uint64_t ScalarBits(const Member& member, uint32_t row, uint32_t column, bool is_odd,
                     Stream& stream) {
-  if (member.number == Number::kUint && is_odd) return stream.Bits();
+  // A lone integer may count the turns of a loop.
+  if (member.number == Number::kUint && member.is_element && is_odd) return stream.Bits();
   if (member.number != Number::kFloat) return stream.Integer();
   float value = stream.Between(stream.style.low, stream.style.high);
   if (member.columns > 1) {

@@ -1,4 +1,4 @@
-"""Links mutated programs, or huge and pathological ones; none may crash, hang or come out invalid.
+"""Links mutated, huge and pathological programs, which must not crash or hang it.
 
 With `extremes`, options that are not listed here go to glsl-link.
 """
