@@ -30,7 +30,7 @@ bool IsListed(std::string_view words, std::string_view word) {
 }
 
 std::string NameScope::Take(std::string_view wanted) {
-  const std::string stem = MakeIdentifier(wanted);
+  std::string stem = MakeIdentifier(wanted);
   if (Reserve(stem) && !IsListed(keywords_, stem)) return stem;
   for (uint32_t& number = taken_[stem];;) {
     std::string name = fmt::format("{}{}{}", stem, stem.ends_with('_') ? "" : "_", ++number);

@@ -10,8 +10,6 @@
 namespace glsl_link::ir {
 namespace {
 
-using enum Op;
-
 // One lane of a constant, read in each of the ways that an operation may.
 struct Number {
   uint64_t bits = 0;
@@ -20,7 +18,7 @@ struct Number {
 };
 
 std::optional<Number> NumberIn(const Module& module, Value constant, uint32_t lane) {
-  if (module[constant].op == ConstantComposite && module[module.TypeOf(constant)].is_vector()) {
+  if (module[constant].op == Op::ConstantComposite && module[module.TypeOf(constant)].is_vector()) {
     constant = module[constant].args[lane];
   }
   const std::optional<uint64_t> bits = module.BitsOf(constant);
@@ -33,6 +31,7 @@ std::optional<Number> NumberIn(const Module& module, Value constant, uint32_t la
 }
 
 bool IsExact(Op op) {
+  using enum Op;
   switch (op) {
     case FNegate:
     case FAdd:
@@ -59,6 +58,7 @@ bool IsExact(Op op) {
 // NaN where there is no result. A float's sum, product or quotient is exact in a double, or so
 // nearly that rounding twice changes nothing.
 double EvaluateReal(Op op, const std::array<Number, 3>& args) {
+  using enum Op;
   const double a = args[0].real;
   const double b = args[1].real;
   const double c = args[2].real;
@@ -106,6 +106,7 @@ double EvaluateReal(Op op, const std::array<Number, 3>& args) {
 }
 
 std::optional<uint64_t> EvaluateBits(Op op, const std::array<Number, 3>& args, uint32_t width) {
+  using enum Op;
   const auto& [a, b, c] = args;
   const auto when = [](bool defined, const auto& result) {
     return defined ? std::optional(static_cast<uint64_t>(result())) : std::nullopt;
@@ -183,8 +184,8 @@ Value FoldLane(Module& module, Op op, Type type, std::span<const Value> args, ui
     has_nan |= module[module.types.Lane(module.TypeOf(args[index]))].is_float() &&
                std::isnan(number->real);
   }
-  if (op == Bitcast) return module.Scalar(type, numbers[0].bits);
-  if (op == Select) return module.Scalar(type, numbers[numbers[0].bits != 0 ? 1 : 2].bits);
+  if (op == Op::Bitcast) return module.Scalar(type, numbers[0].bits);
+  if (op == Op::Select) return module.Scalar(type, numbers[numbers[0].bits != 0 ? 1 : 2].bits);
   if (has_nan) return {};
   if (module[type].is_float()) return RealConstant(module, type, EvaluateReal(op, numbers));
   const std::optional<uint64_t> bits = EvaluateBits(op, numbers, module[type].bits);
@@ -205,19 +206,20 @@ Value FoldReduction(Module& module, Op op, Type type, std::span<const Value> arg
     sum += left->real * right->real;
     trues += left->bits;
   }
-  if (op == Any || op == All) return module.Bool(op == Any ? trues > 0 : trues == count);
-  if (op != Normalize) return RealConstant(module, type, op == Dot ? sum : std::sqrt(sum));
+  if (op == Op::Any || op == Op::All)
+    return module.Bool(op == Op::Any ? trues > 0 : trues == count);
+  if (op != Op::Normalize) return RealConstant(module, type, op == Op::Dot ? sum : std::sqrt(sum));
   std::vector<Value> lanes;
   for (const double real : reals) {
     lanes.push_back(RealConstant(module, module.types.Lane(type), real / std::sqrt(sum)));
     if (!lanes.back()) return {};
   }
-  return count == 1 ? lanes[0] : module.Intern(ConstantComposite, type, lanes);
+  return count == 1 ? lanes[0] : module.Intern(Op::ConstantComposite, type, lanes);
 }
 
 Value SplatLane(const Module& module, Value value) {
   const Instruction& constant = module[value];
-  if (constant.op != ConstantComposite) return value;
+  if (constant.op != Op::ConstantComposite) return value;
   const bool is_splat =
       std::ranges::count(constant.args, constant.args[0]) == std::ssize(constant.args);
   return is_splat && module[constant.type].is_vector() ? constant.args[0] : Value{};
@@ -235,11 +237,12 @@ Value FoldConstants(Module& module, const Instruction& operation, std::span<cons
   if ((operation.flags & (kPrecise | kInvariant)) != 0 && lane_info.is_float() && !IsExact(op)) {
     return {};
   }
-  if (op == Dot || op == Length || op == Normalize || op == Any || op == All) {
+  if (op == Op::Dot || op == Op::Length || op == Op::Normalize || op == Op::Any || op == Op::All) {
     return FoldReduction(module, op, operation.type, args);
   }
   const uint32_t count = module.types.LaneCount(operation.type);
-  const bool keeps_lanes = op == Bitcast && module.types.LaneCount(module.TypeOf(args[0])) == count;
+  const bool keeps_lanes =
+      op == Op::Bitcast && module.types.LaneCount(module.TypeOf(args[0])) == count;
   if (!Is(op, kPure | kLanewise) && !keeps_lanes) return {};
   std::array<Value, 4> lanes;
   for (uint32_t lane = 0; lane < count; ++lane) {
@@ -247,12 +250,13 @@ Value FoldConstants(Module& module, const Instruction& operation, std::span<cons
     if (!lanes[lane]) return {};
   }
   return count == 1 ? lanes[0]
-                    : module.Intern(ConstantComposite, operation.type, {lanes.data(), count});
+                    : module.Intern(Op::ConstantComposite, operation.type, {lanes.data(), count});
 }
 
 std::optional<double> FloatSplatOf(const Module& module, Value value) {
   const Value lane = SplatLane(module, value);
-  if (module[lane].op != Constant || !module[module.TypeOf(lane)].is_float()) return std::nullopt;
+  if (module[lane].op != Op::Constant || !module[module.TypeOf(lane)].is_float())
+    return std::nullopt;
   const std::optional<Number> number = NumberIn(module, lane, 0);
   return number ? std::optional(number->real) : std::nullopt;
 }

@@ -66,6 +66,19 @@ void Memory::CountWrites(const Function& function) {
   });
 }
 
+// A descriptor need only be bound if the code that reads it runs.
+bool Memory::IsSurelyBound(Value root) const {
+  if (module_.StorageOf(root) != StorageClass::Uniform) return true;
+  return !module_[module_.PointeeOf(root)].is_array() && facts_[root].value &&
+         folder_.IsOpen(facts_[root].scope);
+}
+
+bool Memory::CanReadEarly(Value pointer) const {
+  const auto is_constant = [&](Value index) { return module_.BitsOf(index).has_value(); };
+  return IsReadOnly(module_, pointer) && IsSurelyBound(RootOf(module_, pointer)) &&
+         std::ranges::all_of(IndicesOf(module_, pointer), is_constant);
+}
+
 void Memory::Forget() { last_forgetting_ = ++now_; }
 
 uint32_t& Memory::LastWrite(Value root) {
@@ -100,6 +113,9 @@ Value Memory::Load(Value load) {
 
 // A lane is taken from a load of its whole vector, which the other lanes then share.
 Value Memory::LoadReadOnly(Value load) {
+  if (const Value root = RootOf(module_, module_[load].args[0]); !IsSurelyBound(root)) {
+    facts_[root] = {load, folder_.scope()};
+  }
   const Instruction& chain = module_[module_[load].args[0]];
   const Type type = module_.TypeOf(load);
   if (!IsAccessChain(chain.op) || !module_[type].is_scalar() || IsStorageOnly(module_, type) ||
@@ -147,9 +163,11 @@ Value Memory::LoadFromCopy(Value load, Value content) {
   Value original;
   if (Is(module_[content].op, kConstant)) {
     original = TableFor(content);
-  } else if (const Instruction& copied = module_[content]; copied.op == Op::Load &&
-                                                           (copied.flags & kNonUniform) == 0 &&
-                                                           IsReadOnly(module_, copied.args[0])) {
+  } else if (const Instruction& copied = module_[content];
+             copied.op == Op::Load && (copied.flags & kNonUniform) == 0 &&
+             IsReadOnly(module_, copied.args[0]) &&
+             // Vulkan lets only a dynamically uniform index into push constants.
+             module_.StorageOf(copied.args[0]) != StorageClass::PushConstant) {
     original = copied.args[0];
   }
   if (!original || original == RootOf(module_, pointer)) return {};

@@ -16,6 +16,9 @@ class Memory {
   Value Load(Value load);
   void Store(Value store);
 
+  // Whether a load may stand here though the source has it in a branch.
+  bool CanReadEarly(Value pointer) const;
+
   // After an operation with unknown effects, and where control flow comes round.
   void Forget();
 
@@ -27,6 +30,7 @@ class Memory {
   };
 
   void CountWrites(const Function& function);
+  bool IsSurelyBound(Value root) const;
   Value LoadReadOnly(Value load);
   Value LoadFromCopy(Value load, Value content);
   Value TableFor(Value constant);

@@ -153,8 +153,7 @@ class Simplifier {
     if (IsAccessChain(op) && std::ranges::all_of(instruction.args.subspan(1), is_constant))
       return 0;
     if (op == Op::Load && instruction.literals.empty() && module_.types.IsData(instruction.type) &&
-        IsReadOnly(module_, instruction.args[0]) &&
-        std::ranges::all_of(IndicesOf(module_, instruction.args[0]), is_constant)) {
+        memory_.CanReadEarly(instruction.args[0])) {
       return 0;
     }
     const bool may_trap = op >= Op::UDiv && op <= Op::SMod && op != Op::FDiv;

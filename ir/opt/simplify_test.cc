@@ -119,6 +119,29 @@ TEST_CASE("a small if becomes a select, unless an arm may not run") {
   CHECK(Simplified(branch("SDiv")) == Code(branch("SDiv")));
 }
 
+TEST_CASE("a uniform buffer is read outside its branch only if it is read there anyway") {
+  const auto branch = [](const std::string& before) {
+    return Simplified(before + R"(
+      %1: bool = Load %c
+      %2: f32 = If %1 {
+        %3: Pointer<f32, Uniform> = AccessChain %fog, i32(1)
+        %4: f32 = Load %3
+        Yield %4
+      } {
+        Yield f32(0)
+      }
+      Store %out, %2)",
+                      R"(struct $Fog [Block] {"tint": f32x4, "depth": f32}
+      %fog: Pointer<$Fog, Uniform> = Variable)");
+  };
+  CHECK_THAT(branch(""), Catch::Contains("If"));
+  CHECK_THAT(branch(R"(
+      %5: Pointer<f32x4, Uniform> = AccessChain %fog, i32(0)
+      %6: f32x4 = Load %5
+      Store %color, %6)"),
+             !Catch::Contains("If"));
+}
+
 TEST_CASE("a constant branch leaves only the arm that runs") {
   CHECK(Simplified(R"(
     %1: f32 = Switch i32(2) case 1 {
@@ -169,6 +192,8 @@ TEST_CASE("a local copy of a read-only array is read from the original") {
   CHECK_THAT(Simplified(copy(""), kUniform),
              Catch::Contains("AccessChain %weights") && !Catch::Contains("%copy"));
   CHECK(Simplified(changed, kUniform) == Code(changed, kUniform));
+  CHECK_THAT(Simplified(copy(""), "%weights: Pointer<Array<f32, 4>, PushConstant> = Variable"),
+             Catch::Contains("AccessChain %copy"));
 }
 
 }  // namespace
