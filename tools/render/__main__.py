@@ -35,15 +35,26 @@ def parse_arguments() -> tuple[argparse.Namespace, list[str]]:
         "--spirv", choices=("raw", "optimized"), help="link the corpus as glslang's SPIR-V"
     )
     parser.add_argument("--worker", type=shlex.split, help="a command that gives the verdicts")
+    parser.add_argument(
+        "--mesa", type=Path, metavar="FOLDER", help="a conda prefix whose lavapipe is to be used"
+    )
     parser.add_argument("--verbose", action="store_true", help="list the programs that pass too")
     return parser.parse_known_args()
+
+
+def lavapipe_in(prefix: Path) -> dict[str, str]:
+    return {
+        "VK_ICD_FILENAMES": str(prefix / "share/vulkan/icd.d/lvp_icd.x86_64.json"),
+        "LD_PRELOAD": str(prefix / "lib/libstdc++.so.6"),  # Its LLVM needs a newer one.
+    }
 
 
 def main() -> int:
     arguments, options = parse_arguments()
     is_generated = arguments.corpus is None and not arguments.golden
     command = arguments.worker or [build("//tools/render:worker")]
-    with Worker([*command, *["--strict"] * is_generated]) as worker:
+    environment = lavapipe_in(arguments.mesa.resolve()) if arguments.mesa else {}
+    with Worker([*command, *["--strict"] * is_generated], environment) as worker:
         if arguments.reduce:
             with tempfile.TemporaryDirectory() as scratch:
                 whole = make_program(arguments.seed, arguments.pipeline)

@@ -39,7 +39,8 @@ class ProgramCheck {
         SeedScenes(options_.scene.seed + attempt * options_.scene_count);
         RenderReference();
       } catch (const std::runtime_error& error) {
-        return {kUnrunnable, "", error.what()};
+        const bool is_malformed = std::strstr(error.what(), "SPIR-V module not valid") != nullptr;
+        return {is_malformed ? kInvalid : kUnrunnable, "", error.what()};
       }
       if (attempt + 1 < options_.attempts && !SomeSceneCounts()) continue;
       if (std::optional<Verdict> fault = CompareEveryLevel()) return *fault;

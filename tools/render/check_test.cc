@@ -142,13 +142,16 @@ TEST_CASE("Only the channels that depend on an undefined value are left out") {
     const std::string fragment = R"(#version 450
       in vec2 near;
       out vec4 color;
+      layout(binding = 0) uniform Table { vec4 rows[2]; vec4 beyond; };
       void main() {
+        float past_the_end = rows[2 + int(near.x)].x;
         float unsure;
         if (near.x > 0.0) unsure = near.y;
         color = )" + color + "; }";
     return Check(vertex, fragment, ForwardAnotherConstant).outcome;
   };
   CHECK(outcome_with("vec4(unsure + near.x * 0.75)") == Verdict::Outcome::kUndefined);
+  CHECK(outcome_with("vec4(past_the_end + near.x * 0.75)") == Verdict::Outcome::kUndefined);
   CHECK(outcome_with("vec4(unsure + near.x * 0.75, near, 1.0)") == Verdict::Outcome::kSame);
   CHECK(outcome_with("vec4(unsure, near * 0.75, 1.0)") == Verdict::Outcome::kDiffers);
 }

@@ -15,7 +15,7 @@ struct Verdict {
     kBlank,       // The same, but nothing that was drawn varies.
     kUnrunnable,  // The driver or the scene lacks what the program needs.
     kRefused,     // It does not link.
-    kInvalid,     // The validation layers refuse our output, and not the reference.
+    kInvalid,     // Our output is malformed, or the validation layers refuse it alone.
     kDiffers,
     kUndefined,  // All that varies depends on a value that GLSL leaves undefined.
   };

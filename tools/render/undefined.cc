@@ -86,17 +86,21 @@ class Marker {
   std::set<uint32_t> structs_;
 };
 
+// A module that the pass cannot take stays as it is.
+std::vector<uint32_t> ClampIndexes(const std::vector<uint32_t>& module) {
+  spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_3);
+  optimizer.SetMessageConsumer([](auto&&...) {});
+  optimizer.RegisterPass(spvtools::CreateGraphicsRobustAccessPass());
+  std::vector<uint32_t> clamped;
+  return optimizer.Run(module.data(), module.size(), &clamped) ? clamped : module;
+}
+
 }  // namespace
 
 Modules DisturbUndefinedValues(const Modules& modules) {
-  spvtools::Optimizer clamping(SPV_ENV_VULKAN_1_3);
-  clamping.SetMessageConsumer([](auto&&...) {});
-  clamping.RegisterPass(spvtools::CreateGraphicsRobustAccessPass());
   Modules disturbed;
   for (const std::vector<uint32_t>& module : modules) {
-    std::vector<uint32_t> clamped;
-    const bool is_clamped = clamping.Run(module.data(), module.size(), &clamped);
-    disturbed.push_back(Marker(is_clamped ? clamped : module).Take());
+    disturbed.push_back(Marker(ClampIndexes(module)).Take());
   }
   return disturbed;
 }
