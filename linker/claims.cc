@@ -116,7 +116,7 @@ class ClaimCollector {
     claims_.push_back({{.space = space,
                         .name = global->link_name(),
                         .number = global.location,
-                        .size = LocationCount(PerVertexType(*global, stage.stage)),
+                        .size = LocationCount(global.PerVertexType()),
                         .stages = BitOf(stage.stage),
                         .written = global.location.has_value()},
                        &*global,
@@ -125,7 +125,7 @@ class ClaimCollector {
 
   void AddLocatedMembers(const StageGlobal& global, const StageScope& stage, Space space) {
     std::vector<Varying> members;
-    AppendVaryings(global, stage.stage, members);
+    AppendVaryings(global, members);
     for (const Varying& member : members) {
       claims_.push_back({{.space = space,
                           .name = member.Name(),

@@ -71,8 +71,8 @@ bool Varying::is_in_range() const {
   return location && uint64_t{*location} + LocationCount(type) <= kLocationLimit;
 }
 
-void AppendVaryings(const StageGlobal& global, Stage stage, std::vector<Varying>& varyings) {
-  const TypeView type = PerVertexType(*global, stage);
+void AppendVaryings(const StageGlobal& global, std::vector<Varying>& varyings) {
+  const TypeView type = global.PerVertexType();
   if (!global->is_block() || type.is_array()) {
     std::optional<uint32_t> location = global.location;
     if (!location && HasMemberLocations(*global)) location = type->members[0].qualifiers.location;
@@ -92,7 +92,7 @@ void AppendVaryings(const StageGlobal& global, Stage stage, std::vector<Varying>
 std::vector<Varying> VaryingsOf(const StageScope& stage, Storage storage) {
   std::vector<Varying> varyings;
   for (const StageGlobal& global : stage.globals) {
-    if (IsUserVarying(*global, storage)) AppendVaryings(global, stage.stage, varyings);
+    if (IsUserVarying(*global, storage)) AppendVaryings(global, varyings);
   }
   return varyings;
 }

@@ -31,7 +31,7 @@ struct Varying {
 };
 
 // Of one input or output that the user declared, or of them all.
-void AppendVaryings(const StageGlobal& global, ir::Stage stage, std::vector<Varying>& varyings);
+void AppendVaryings(const StageGlobal& global, std::vector<Varying>& varyings);
 std::vector<Varying> VaryingsOf(const StageScope& stage, ir::Storage storage);
 
 bool HasMemberLocations(const ir::Global& global);

@@ -158,7 +158,7 @@ class Joiner {
 
   // Whatever another file calls is declared first, so that its own file's calls find the same copy.
   void CopyFunctions() {
-    module_.entry = CopyOf(stage_.main.unit, stage_.main.signature->function);
+    module_.entry = CopyOf(stage_.entry.unit, stage_.entry.signature->function);
     for (const ExternalCall& call : stage_.external_calls) {
       const Signature& prototype = *call.prototype.signature;
       if (!prototype.function) continue;

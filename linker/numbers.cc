@@ -17,9 +17,8 @@ void ReserveLocations(const StageScope& stage, Storage storage, NumberPool& pool
 void TakeLocations(StageScope& stage, Storage storage, NumberPool& pool) {
   for (StageGlobal& global : stage.globals) {
     if (!IsUserVarying(*global, storage) || HasLocation(global)) continue;
-    global.location = global.source != nullptr
-                          ? global.source->location
-                          : pool.Take(LocationCount(PerVertexType(*global, stage.stage)));
+    global.location = global.source != nullptr ? global.source->location
+                                               : pool.Take(LocationCount(global.PerVertexType()));
   }
 }
 

@@ -125,10 +125,10 @@ class CallFollower {
   }
 
   void Run() {
-    if (stage_.main) Visit(stage_.main, {});
+    if (stage_.entry) Visit(stage_.entry, {});
     for (uint32_t unit = 0; unit < stage_.units.size(); ++unit) FollowInitializer(unit);
-    for (size_t next = 0; next < stage_.reachable.size(); ++next) {
-      const Callable caller = stage_.reachable[next];
+    for (size_t followed = 0; followed < stage_.reachable.size();) {  // It grows meanwhile.
+      const Callable caller = stage_.reachable[followed++];
       for (const Signature::Call& call : caller.signature->calls) {
         Visit({caller.unit, &FunctionsOf(caller.unit)[call.callee]}, call.position);
       }
@@ -203,7 +203,7 @@ void ResolveCalls(StageScope& stage) {
     }
   }
   std::ranges::stable_sort(stage.definitions, {}, NameOfCallable);
-  if (const auto mains = DefinitionsNamed(stage, "main"); !mains.empty()) stage.main = mains[0];
+  if (const auto mains = DefinitionsNamed(stage, "main"); !mains.empty()) stage.entry = mains[0];
   CallFollower(stage).Run();
 }
 

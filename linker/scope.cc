@@ -4,6 +4,7 @@
 #include <charconv>
 #include <utility>
 
+#include "ir/interface.h"
 #include "ir/walk.h"
 
 namespace glsl_link::linker {
@@ -73,6 +74,16 @@ BuiltInVariable DescribeBuiltIn(const Declaration& declaration) {
 Global& StageGlobal::Edit() {
   if (!merged) merged = std::make_shared<Global>(*origins[0].global);
   return *merged;
+}
+
+bool StageGlobal::is_per_vertex() const {
+  const Origin& origin = origins[0];
+  return origin.global->variable && IsArrayed(origin.unit->module, origin.global->variable);
+}
+
+TypeView StageGlobal::PerVertexType() const {
+  const TypeView type = (*this)->type;
+  return is_per_vertex() ? type.Element() : type;
 }
 
 const StageQualifier* StageScope::FindQualifier(std::string_view name) const {
@@ -197,35 +208,6 @@ bool IsUserVarying(const Global& global, Storage storage) {
 const Qualifiers& InterfaceQualifiers(const Global& global) {
   const bool has_member = global.is_block() && !global.type.members.empty();
   return has_member ? global.type.members[0].qualifiers : global.qualifiers;
-}
-
-bool IsPatch(const Global& global) {
-  return global.qualifiers.patch || InterfaceQualifiers(global).patch;
-}
-
-bool IsPerVertex(const Global& global, Stage stage) {
-  const bool is_input = global.storage == Storage::kIn;
-  if ((!is_input && global.storage != Storage::kOut) || IsPatch(global)) return false;
-  if (global.built_in && !global.is_block() && stage != Stage::kMesh) return false;
-  switch (stage) {
-    case Stage::kTessControl:
-      return true;
-    case Stage::kTessEvaluation:
-    case Stage::kGeometry:
-      return is_input;
-    case Stage::kMesh:
-      return !is_input && !global.type.dimensions.empty();
-    case Stage::kFragment:
-      return InterfaceQualifiers(global).interpolation == Interpolation::kPerVertex &&
-             !global.type.dimensions.empty();
-    default:
-      return false;
-  }
-}
-
-TypeView PerVertexType(const Global& global, Stage stage) {
-  const TypeView type = global.type;
-  return IsPerVertex(global, stage) ? type.Element() : type;
 }
 
 std::optional<uint32_t> PerVertexLength(const Global& global, const StageScope& stage) {

@@ -40,6 +40,10 @@ struct StageGlobal {
   const ir::Global& operator*() const { return merged ? *merged : *origins[0].global; }
   const ir::Global* operator->() const { return &**this; }
   ir::Global& Edit();
+
+  // Whether its outermost dimension counts vertices or primitives, and its type without that.
+  bool is_per_vertex() const;
+  TypeView PerVertexType() const;
 };
 
 // One function, and the file that has it.
@@ -65,8 +69,8 @@ struct StageScope {
   std::vector<StageGlobal> globals;
 
   std::vector<Callable> definitions;  // Sorted by name.
-  Callable main;
-  std::vector<Callable> reachable;  // The definitions that `main` and the initialisers reach.
+  Callable entry;                     // `main`.
+  std::vector<Callable> reachable;    // The definitions that `main` and the initialisers reach.
   std::vector<ExternalCall> external_calls;
 
   const ir::StageQualifier* FindQualifier(std::string_view name) const;
@@ -126,11 +130,7 @@ bool IsResource(const ir::Global& global);
 bool IsUserVarying(const ir::Global& global, ir::Storage storage);
 // Those of the variable, or of the block's first member, which inherits the block's.
 const ir::Qualifiers& InterfaceQualifiers(const ir::Global& global);
-bool IsPatch(const ir::Global& global);
-// Whether its outermost dimension counts vertices or primitives.
-bool IsPerVertex(const ir::Global& global, ir::Stage stage);
-TypeView PerVertexType(const ir::Global& global, ir::Stage stage);
-// The length that the stage's qualifiers give such an array, if they do.
+// The length that the stage's qualifiers give a per-vertex array, if they do.
 std::optional<uint32_t> PerVertexLength(const ir::Global& global, const StageScope& stage);
 
 // Of the variable, or of any member of the block.

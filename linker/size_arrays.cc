@@ -38,7 +38,7 @@ void SizeGlobal(StageGlobal& global, const StageScope& stage, const ProgramScope
   const StageScope* producer = program.ProducerOf(stage);
   if (global->is_block()) SizeMembers(global, producer);
   if (!IsUnsized(global->type)) return;
-  if (IsPerVertex(*global, stage.stage)) {
+  if (global.is_per_vertex()) {
     global.Edit().type.dimensions[0] =
         PerVertexLength(*global, stage).value_or(DefaultPerVertexLength(stage, *program.limits));
   } else if (!IsResource(*global) || !global->use.indexed_dynamically) {

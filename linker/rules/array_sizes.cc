@@ -55,7 +55,7 @@ void CheckIndices(const StageGlobal& global, std::span<const Origin> origins,
 // per-vertex-size (GLSL 4.4.1.2, 4.4.2.2).
 void CheckPerVertexSize(const StageGlobal& global, const StageScope& stage,
                         Diagnostics& diagnostics) {
-  if (stage.stage == Stage::kMesh || !IsPerVertex(*global, stage.stage)) return;
+  if (stage.stage == Stage::kMesh || !global.is_per_vertex()) return;
   const std::optional<uint32_t> length = PerVertexLength(*global, stage);
   for (const Origin& origin : global.origins) {
     const DeclaredType& type = origin.global->type;

@@ -29,7 +29,7 @@ const StageGlobal* FindPerVertexBlock(const StageScope& stage, Storage storage) 
 // position-unwritten (GLSL 1.30, 7.1; ESSL 1.00, 7.1, where the position is only undefined).
 void CheckPositionWritten(const StageScope& vertex, const ProgramScope& program,
                           Diagnostics& diagnostics) {
-  if (!program.IsBefore(140, 300) || !vertex.main || WriteOf(vertex, "gl_Position")) return;
+  if (!program.IsBefore(140, 300) || !vertex.entry || WriteOf(vertex, "gl_Position")) return;
   diagnostics.Add({program.version.is_es() ? Severity::kWarning : Severity::kError,
                    "position-unwritten", PositionOf(vertex),
                    fmt::format("a vertex stage of version {} must write gl_Position",

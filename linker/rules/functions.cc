@@ -193,7 +193,7 @@ class CycleFinder {
 }  // namespace
 
 void CheckFunctions(const StageScope& stage, Diagnostics& diagnostics) {
-  if (!stage.main) {  // main-missing (GLSL 6.1).
+  if (!stage.entry) {  // main-missing (GLSL 6.1).
     diagnostics.Error("main-missing", PositionOf(stage),
                       fmt::format("no file of the {} stage defines 'main'", Name(stage.stage)));
   }

@@ -78,8 +78,8 @@ class LocationChecker {
                     varying.Name()));
   }
 
-  // location-overlap (GLSL 4.4.1, 4.4.2; Vulkan, "Location Assignment"). Desktop OpenGL lets attributes alias, if
-  // no path through the shader reads both.
+  // location-overlap (GLSL 4.4.1, 4.4.2; Vulkan, "Location Assignment"). Desktop OpenGL lets
+  // attributes alias, if no path through the shader reads both.
   void ReportOverlap(const Varying& varying, const Varying& holder) {
     const bool allowed = are_attributes_ && program_.is_opengl() && !program_.version.is_es();
     diagnostics_

@@ -94,9 +94,9 @@ std::string_view DescriptorKindOf(const Global& resource) {
   return texels ? "a uniform texel buffer" : "a sampled image";
 }
 
-// descriptor-type (Vulkan, "DescriptorSet and Binding Assignment"). A stage may see one mutable descriptor as several kinds of
-// image, and pick one as it runs. In OpenGL each kind has bindings of its own, so without --dialect
-// nobody can tell which wiring is meant: dialect-ambiguous.
+// descriptor-type (Vulkan, "DescriptorSet and Binding Assignment"). A stage may see one mutable
+// descriptor as several kinds of image, and pick one as it runs. In OpenGL each kind has bindings
+// of its own, so without --dialect nobody can tell which wiring is meant: dialect-ambiguous.
 void ReportDescriptorClash(const StageGlobal& here, const StageGlobal& there,
                            const ProgramScope& program, Diagnostics& diagnostics) {
   Diagnostic clash{Severity::kError, "descriptor-type", here->position,
@@ -182,7 +182,8 @@ void CheckTaskPayload(const ProgramScope& program, Diagnostics& diagnostics) {
     diagnostics.Error("task-payload", (*read)->position,
                       fmt::format("{} is read, but the task stage has none", Describe(**read)));
   } else if (const auto difference = CompareTypes((*read)->type, (*written)->type, Names::kNone)) {
-    ReportDifference("task-payload", read->origins[0], written->origins[0], *difference, diagnostics);
+    ReportDifference("task-payload", read->origins[0], written->origins[0], *difference,
+                     diagnostics);
   }
 }
 

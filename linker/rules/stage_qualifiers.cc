@@ -104,7 +104,7 @@ void CheckStageQualifiers(const StageScope& stage, const ProgramScope& program,
                           Diagnostics& diagnostics) {
   if (stage.units.size() > 1) CheckFilesAgree(stage, diagnostics);
   // A SPIR-V entry point comes with its modes, which for tessellation either stage may hold.
-  if (!stage.main || !IsSpirv(*stage.units[stage.main.unit])) {
+  if (!stage.entry || !IsSpirv(*stage.units[stage.entry.unit])) {
     CheckNeededQualifiers(stage, program, diagnostics);
   }
 }

@@ -33,8 +33,8 @@ bool CheckOnePipeline(const ProgramScope& program, Diagnostics& diagnostics) {
   return true;
 }
 
-// stage-missing (OpenGL 7.3; OpenGL ES 3.2, 7.3; Vulkan, "Graphics Pipelines"). Vulkan's programs, and OpenGL's
-// separable ones, may be any stretch of a pipeline, but not one with a gap.
+// stage-missing (OpenGL 7.3; OpenGL ES 3.2, 7.3; Vulkan, "Graphics Pipelines"). Vulkan's programs,
+// and OpenGL's separable ones, may be any stretch of a pipeline, but not one with a gap.
 void CheckNeededStages(const ProgramScope& program, Diagnostics& diagnostics) {
   const bool whole = program.is_opengl() && !program.options->separable;
   const bool es = program.version.is_es();

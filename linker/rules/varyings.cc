@@ -43,7 +43,7 @@ class InterfaceChecker {
 
   void Check(const StageGlobal& input) {
     inputs_.clear();
-    AppendVaryings(input, consumer_.stage, inputs_);
+    AppendVaryings(input, inputs_);
     if (input.source != nullptr) {
       CheckWhole(input, *input.source);
       return;
@@ -62,11 +62,11 @@ class InterfaceChecker {
 
   void CheckWhole(const StageGlobal& input, const StageGlobal& output) {
     sources_.clear();
-    AppendVaryings(output, producer_.stage, sources_);
+    AppendVaryings(output, sources_);
     if (!CheckPatch(inputs_[0], sources_[0])) return;
     // varying-type (GLSL 4.3.4, 4.3.9). Drivers let the names of structs differ.
-    const TypeView wanted = PerVertexType(*input, consumer_.stage);
-    const TypeView given = PerVertexType(*output, producer_.stage);
+    const TypeView wanted = input.PerVertexType();
+    const TypeView given = output.PerVertexType();
     if (input->is_block()) {
       if (const auto difference = CompareTypes(wanted, given, Names::kOfMembers)) {
         ReportDifference("varying-type", input.origins[0], output.origins[0], *difference,
@@ -161,7 +161,7 @@ class InterfaceChecker {
                  : fmt::format("has another type in the {} stage: '{}' is {} here, but {} there",
                                Name(producer_.stage), difference->path.substr(1), difference->here,
                                difference->there));
-    if (is_whole && IsPerVertex(**input.global, consumer_.stage)) {
+    if (is_whole && input.global->is_per_vertex()) {
       error.text += " for each vertex";
     }
     return false;
@@ -221,7 +221,8 @@ class InterfaceChecker {
         .AddNote(output.position(), "output declared here");
   }
 
-  // varying-missing (GLSL 4.3.4; ESSL 9.1; Vulkan, "Interface Matching"). Below GLSL 4.20 drivers let it pass.
+  // varying-missing (GLSL 4.3.4; ESSL 9.1; Vulkan, "Interface Matching"). Below GLSL 4.20 drivers
+  // let it pass.
   void CheckUnfed(const Varying& input) {
     if (!NeedsValue(input)) return;
     const bool fatal = program_.is_opengl()

@@ -55,7 +55,7 @@ std::string Describe(Version version) {
 }
 
 Position PositionOf(const StageScope& stage) {
-  if (stage.main && stage.main.signature->position) return stage.main.signature->position;
+  if (stage.entry && stage.entry.signature->position) return stage.entry.signature->position;
   return {stage.units[0]->files[0].get()};
 }
 

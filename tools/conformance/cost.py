@@ -35,7 +35,8 @@ def write_program(folder: Path, count: int) -> list[str]:
     files = []
     for stage, direction in (("vert", "out"), ("frag", "in")):
         shared = "".join(
-            f"uniform vec4 u{i}; uniform B{i} {{ vec4 m{i}; }}; float g{i}; {direction} vec4 v{i};\n"
+            f"uniform vec4 u{i}; uniform B{i} {{ vec4 m{i}; }}; "
+            f"float g{i}; {direction} vec4 v{i};\n"
             for i in range(count)
         )
         for name, function in (("a", "main"), ("b", "other")):
