@@ -17,4 +17,7 @@ struct JoinedStage {
 // `main` and the initialisers reach. Nothing is inlined.
 JoinedStage JoinStage(const StageScope& stage, const ProgramScope& program);
 
+// Removes the built-ins and the capabilities that only the uncalled functions of libraries need.
+void RemoveTracesOfUnreachedCode(const StageScope& stage, JoinedStage& joined);
+
 }  // namespace glsl_link::linker

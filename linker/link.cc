@@ -67,6 +67,7 @@ void ReportWithOtherDialect(const Diagnostics& found, Units units, const Program
 LinkedStage LinkStage(const StageScope& stage, const ProgramScope& scope, const CapturePlan& plan) {
   JoinedStage joined = JoinStage(stage, scope);
   ApplyCapture(plan, stage, scope, joined);
+  RemoveTracesOfUnreachedCode(stage, joined);
   constexpr Version kForSpirv{450, Profile::kCore};
   LinkedStage linked{std::move(joined.module),
                      stage.version.number != 0 ? stage.version : kForSpirv};
