@@ -60,7 +60,7 @@ Architecture: amd64
 Section: devel
 Priority: optional
 Maintainer: The glsl-link authors
-Depends: libc6 (>= 2.36), libstdc++6 (>= 12)
+Depends: libc6 (>= 2.34), libstdc++6 (>= 12)
 Description: {SUMMARY}
  The command, the shared library with its C and C++ headers, and a CMake package.
 """
