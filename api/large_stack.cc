@@ -1,6 +1,6 @@
 #include "api/large_stack.h"
 
-#include <sanitizer/common_interface_defs.h>
+#include <sanitizer/asan_interface.h>
 #include <sys/mman.h>
 #include <ucontext.h>
 
@@ -12,6 +12,7 @@
 #include "ir/read/glsl/compile.h"
 
 // Null unless AddressSanitizer is linked, which must be told of each switch.
+#pragma weak __asan_unpoison_memory_region
 #pragma weak __sanitizer_start_switch_fiber
 #pragma weak __sanitizer_finish_switch_fiber
 
@@ -29,7 +30,13 @@ class LargeStack {
   }
 
   LargeStack(const LargeStack&) = delete;
-  ~LargeStack() { munmap(memory_, ir::kCompileStackBytes); }
+  ~LargeStack() {
+    if (__asan_unpoison_memory_region) {  // The frames of Serve, which never returns.
+      __asan_unpoison_memory_region(
+          static_cast<char*>(memory_) + ir::kCompileStackBytes - kGuardBytes, kGuardBytes);
+    }
+    munmap(memory_, ir::kCompileStackBytes);
+  }
 
   void Run(const std::function<void()>& work) {
     if (running_) throw std::logic_error("Link was called from a callback of another link");
@@ -93,9 +100,12 @@ class LargeStack {
 
   static void Switch(Side& from, Side& to) {
     void* saved = nullptr;
+    volatile bool has_left = false;
+    getcontext(&from.context);  // AddressSanitizer prints a warning on swapcontext.
+    if (has_left) return Arrive(saved, to);
+    has_left = true;
     if (__sanitizer_start_switch_fiber) __sanitizer_start_switch_fiber(&saved, to.bottom, to.size);
-    swapcontext(&from.context, &to.context);
-    Arrive(saved, to);
+    setcontext(&to.context);
   }
 
   static void Arrive(void* saved, Side& from) {

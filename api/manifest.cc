@@ -17,6 +17,7 @@ namespace {
 
 constexpr int kManifestVersion = 1;
 constexpr size_t kMostPermutations = 250'000;
+constexpr std::string_view kProgramMembers[] = {"name", "files", "defines", "permutations"};
 
 // Calls `visit` with each macro of the permutation, and its value.
 template <typename Visit>
@@ -61,16 +62,18 @@ class ManifestReader {
       InputFile& input = program.files.emplace_back(InputFile::Parse(file.String()));
       input.path = Resolve(input.path);
     }
+    // The order of an object's members means nothing in JSON, so it must change no output.
     for (const Json& member : object.Members()) {
-      if (member.key == "defines") {
-        for (const Json& macro : member.Members()) {
-          program.options.defines[macro.key] = MacroValue(macro);
-        }
-      } else if (member.key == "permutations") {
-        for (const Json& axis : member.Members()) AddAxis(axis, program);
-      } else if (member.key != "name" && member.key != "files") {
-        ReadOption(member, program.options);
+      if (std::ranges::count(kProgramMembers, member.key) == 0) ReadOption(member, program.options);
+    }
+    if (const Json* defines = object.Find("defines")) {
+      for (const Json& macro : defines->Members()) {
+        program.options.defines[macro.key] = MacroValue(macro);
       }
+    }
+    if (const Json* permutations = object.Find("permutations")) {
+      for (const Json& axis : permutations->Members()) AddAxis(axis, program);
+      std::ranges::sort(program.axes, {}, &ProgramPlan::Axis::macro);
     }
     return program;
   }

@@ -31,7 +31,7 @@ struct ProgramPlan {
 
   // Permutations are numbered with the last axis changing fastest.
   size_t permutation_count() const;
-  std::string NameOf(size_t permutation) const;  // Such as "forward.SKIN-1.FOG-0".
+  std::string NameOf(size_t permutation) const;  // Such as "forward.FOG-0.SKIN-1".
   Options OptionsOf(size_t permutation) const;
 };
 
