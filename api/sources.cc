@@ -44,6 +44,9 @@ class SourceCompiler {
 
   std::vector<std::shared_ptr<const ir::Unit>> Run() && {
     for (const ProgramSources::StageFile& file : sources_.stage_files) {
+      options_.is_whole_stage = sources_.libraries.empty() && sources_.spirv_files.empty() &&
+                                std::ranges::count(sources_.stage_files, file.stage,
+                                                   &ProgramSources::StageFile::stage) == 1;
       Accept(Compile({file.source->name, file.source->text, file.stage}, options_));
     }
     for (const Source* file : sources_.spirv_files) ReadSpirv(*file);

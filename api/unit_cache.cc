@@ -33,7 +33,8 @@ Digest SourceKey(const ir::GlslSource& source, const ir::CompileOptions& options
   ArchiveWriter key;
   const ir::Version version = options.default_version.value_or(ir::Version{});
   key(source.name, DigestOf(source.text), source.stage, options.include_folders, options.dialect,
-      options.environment, version.number, version.profile, options.limits.extensions);
+      options.environment, version.number, version.profile, options.limits.extensions,
+      options.is_whole_stage);
   for (size_t index = 0; index < ir::kLimitCount; ++index) {
     const auto limit = static_cast<ir::Limit>(index);
     key(options.limits[limit], options.limits.IsSet(limit));

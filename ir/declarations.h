@@ -127,7 +127,7 @@ struct Signature {
   std::vector<Parameter> parameters;
   Position position;  // Of the definition, or else of the first prototype.
   bool defined = false;
-  FunctionId function;  // In the unit's module. Null if neither defined nor called.
+  FunctionId function;  // In the unit's module. Null if neither defined nor called, or left out.
 
   struct Call {
     uint32_t callee;  // An index into Declarations::functions.

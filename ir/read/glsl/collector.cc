@@ -122,11 +122,12 @@ Position Collector::EarlierDeclaration(const TSymbol* variable, std::string_view
   return found != declarations.functions.rend() ? found->position : Position{};
 }
 
-Global* Collector::FindGlobal(const TIntermSymbol& symbol) {
+Global* Collector::FindGlobal(TIntermSymbol& symbol) {
   if (!DescribeStorage(symbol.getQualifier())) return nullptr;
   const auto found = globals_by_id_.find(IdOf(symbol.getId()));
   if (found != globals_by_id_.end()) return &declarations.globals[found->second];
   if (!TSymbolTable::isBuiltInSymbol(symbol.getId())) return nullptr;  // A local constant.
+  built_in_uses_.push_back(&symbol);
   return &AddGlobal(symbol.getId(), symbol.getName(), symbol.getType());
 }
 
@@ -210,6 +211,30 @@ void Collector::Finish(std::span<TSymbol* const> globals, TIntermediate& tree) {
   root.setOperator(EOpSequence);
   root.getSequence().insert(root.getSequence().begin(), needed_stand_ins_.begin(),
                             needed_stand_ins_.end());
+}
+
+void Collector::RemoveUnreachableFunctions(TIntermediate& tree) {
+  const auto main = functions_by_name_.find("main(");
+  if (main == functions_by_name_.end()) return;
+  std::vector<bool> reachable(declarations.functions.size());
+  std::vector<uint32_t> pending = {main->second};
+  while (!pending.empty()) {
+    const uint32_t function = pending.back();
+    pending.pop_back();
+    if (reachable[function]) continue;
+    reachable[function] = true;
+    for (const Signature::Call& call : declarations.functions[function].calls)
+      pending.push_back(call.callee);
+  }
+  TIntermSequence& nodes = tree.getTreeRoot()->getAsAggregate()->getSequence();
+  std::erase_if(nodes, [&](TIntermNode* node) {
+    const TIntermAggregate* definition = node->getAsAggregate();
+    return definition != nullptr && definition->getOp() == EOpFunction &&
+           !reachable[functions_by_name_.at(View(definition->getName()))];
+  });
+  // A built-in that is named anywhere counts, as gl_SampleID does for sample-rate shading.
+  TIntermSequence& globals = nodes.back()->getAsAggregate()->getSequence();
+  globals.insert(globals.end(), built_in_uses_.begin(), built_in_uses_.end());
 }
 
 }  // namespace glsl_link::ir::glsl

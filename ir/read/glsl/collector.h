@@ -41,12 +41,13 @@ class Collector {
   Position EarlierDeclaration(const glslang::TSymbol* variable, std::string_view name) const;
 
   // For FindUses. The first gives null for a local, and a pointer that is good until its next call.
-  Global* FindGlobal(const glslang::TIntermSymbol& symbol);
+  Global* FindGlobal(glslang::TIntermSymbol& symbol);
   void NoteCall(std::string_view caller, const glslang::TIntermAggregate& call);
 
   // Adds the globals, their uses and the calls. It then leaves `tree` ready for GlslangToSpv:
   // each implicitly sized array has a size, and each function that is called has a definition.
   void Finish(std::span<glslang::TSymbol* const> globals, glslang::TIntermediate& tree);
+  void RemoveUnreachableFunctions(glslang::TIntermediate& tree);
 
   Declarations declarations;
 
@@ -65,7 +66,8 @@ class Collector {
   std::unordered_map<std::string_view, uint32_t> functions_by_name_;
   std::vector<glslang::TIntermAggregate*> stand_ins_;  // For each function, until it is called.
   std::vector<TIntermNode*> needed_stand_ins_;
-  std::unordered_set<uint64_t> calls_;  // Pairs of a caller and a callee.
+  std::vector<TIntermNode*> built_in_uses_;  // The first of each that no declaration names.
+  std::unordered_set<uint64_t> calls_;       // Pairs of a caller and a callee.
   std::vector<size_t> precision_statements_;
 };
 

@@ -41,6 +41,9 @@ struct CompileOptions {
   Limits limits;
   // For a file without #version, such as a library. Without it, GLSL's own rule gives 110.
   std::optional<Version> default_version;
+  // No other file will call this one's functions, so those that `main` cannot reach are checked
+  // and get no code.
+  bool is_whole_stage = false;
 };
 
 // The stack that compiling needs for a source at the limits of docs/language.md. Only the pages

@@ -233,6 +233,17 @@ TEST_CASE("each fault gets one message, with its position") {
   CHECK(Compile(text).log == log);
 }
 
+TEST_CASE("what crashes glslang is an error") {
+  const char* text =
+      GENERATE("const B { vec2 st; } b; vec2 v = b.st;", "void f(); in f { float x; };",
+               "out gl_PerVertex { vec4 gl_PerVertex; };",
+               "in vec2 gl_Position; void main() { gl_PointSize = 1.0; }",
+               "#extension GL_KHR_memory_scope_semantics : enable\nint i; void f() { "
+               "memoryBarrier(1, 64, i); }",
+               "nonsense");
+  CHECK(Compile(std::string("#version 450\n") + text, kVertex).unit == nullptr);
+}
+
 TEST_CASE("past a limit comes an error that names it") {
   const auto [text, limit] = GENERATE(table<std::string, const char*>({
       {"#include \"self\"", "include depth"},
@@ -293,6 +304,19 @@ void main() {
   CHECK(functions[1].function == module.entry);
   CHECK(functions[1].calls.at(0).position.line == 10);
   CHECK(module[module[module.initializer].region.body[0]].position.line == 8);
+}
+
+TEST_CASE("a whole stage has no code that main cannot reach") {
+  CompileOptions options = OpenGl();
+  options.is_whole_stage = GENERATE(false, true);
+  const Compiled compiled = Compile(
+      "#version 400\nint unused() { return gl_SampleID; }\nint used() { return 1; }\nint a = "
+      "used();\nvoid main() {}",
+      kFragment, options);
+  CHECK(compiled["gl_SampleID"].variable);
+  const std::vector<Signature>& functions = compiled.unit->declarations.functions;
+  CHECK(!functions[0].function == options.is_whole_stage);
+  CHECK(functions[1].function);
 }
 
 TEST_CASE("a unit has only the modes that its file declares") {

@@ -66,6 +66,26 @@ GLSL_LINK_HOOK(void, AddToCallGraph,
                TIntermediate& /*tree*/, TInfoSink& /*log*/, const TString& /*caller*/,
                const TString& /*callee*/) {}
 
+namespace {
+
+// glslang reads the memory semantics of GL_KHR_memory_scope_semantics as constants, unchecked.
+bool HasVariableSemantics(const TFunction& call, TIntermNode* arguments) {
+  const std::string_view name = View(call.getName());
+  const int count = call.getParamCount();
+  const bool has_semantics =
+      name.starts_with("imageAtomic") ? count > (name.ends_with("Load") ? 4 : 5)
+      : name.starts_with("atomic")
+          ? count > 3
+          : count > 2 && (name == "controlBarrier" || name == "memoryBarrier");
+  if (!has_semantics) return false;
+  const TIntermSequence& list = arguments->getAsAggregate()->getSequence();
+  return std::any_of(
+      list.end() - (name.ends_with("CompSwap") ? 4 : 2), list.end(),
+      [](const TIntermNode* argument) { return argument->getAsConstantUnion() == nullptr; });
+}
+
+}  // namespace
+
 bool Parser::CheckSize(const Location& location, TypeSizes::Size size, bool is_buffer) {
   const size_t most = is_buffer ? kMaxBufferScalars : kMaxScalars;
   if (size.scalars > most) report_.Exceeded(PositionAt(location), "array size, in scalars,", most);
@@ -120,6 +140,11 @@ TIntermTyped* Parser::HandleFunctionCall(const Location& location, TFunction* ca
   if (call->getMangledName() == "ftransform(" &&
       symbolTable.find("ftransform(", &is_built_in) != nullptr && is_built_in) {
     return Ftransform(location);  // GlslangToSpv has no translation for it.
+  }
+  if (HasVariableSemantics(*call, arguments) &&
+      (symbolTable.find(call->getMangledName(), &is_built_in) == nullptr || is_built_in)) {
+    error(location, "its memory semantics must be constants", call->getName().c_str(), "");
+    return intermediate.addConstantUnion(0, location);
   }
   call_ = call;
   TIntermTyped* result = RealHandleFunctionCall(this, location, call, arguments);
@@ -183,9 +208,33 @@ TIntermNode* Parser::DeclareVariable(const Location& location, TString& name,
   return assignment;
 }
 
+// glslang goes on with such blocks, and crashes.
+bool Parser::CheckBlock(const Location& location, const TTypeList& members,
+                        const TString* instance) {
+  const TStorageQualifier storage = currentBlockQualifier.storage;
+  const char* fault = nullptr;
+  if (storage == EvqConst || storage == EvqConstReadOnly) fault = "a block cannot be 'const'";
+  TVector<const TFunction*> functions;
+  bool built_in = false;
+  symbolTable.findFunctionNameList(*blockName + "(", functions, built_in);
+  if (!functions.empty() && (!built_in || isEsProfile()))
+    fault = "a block cannot have a function's name";
+  if (builtInName(*blockName)) {
+    const TSymbol* old =
+        symbolTable.find(instance != nullptr ? *instance : members.front().type->getFieldName());
+    if (old != nullptr && old->getAsAnonMember() == nullptr &&
+        (!old->getType().isStruct() || old->getType().isUnusableName())) {
+      fault = "there is no such built-in block to redeclare";
+    }
+  }
+  if (fault != nullptr) error(location, fault, blockName->c_str(), "");
+  return fault == nullptr;
+}
+
 void Parser::DeclareBlock(const Location& location, TTypeList& members, const TString* instance,
                           TArraySizes* sizes) {
   TQualifier& qualifier = currentBlockQualifier;
+  if (!CheckBlock(location, members, instance)) return;
   if (!CheckSize(location, TypeSizes::Repeat(sizes_.Of(members), sizes),
                  qualifier.storage == EvqBuffer))
     return;

@@ -214,7 +214,11 @@ void Parser::error(const Location& location, const char* reason, const char* sub
   const Position position = wording.rule == "redefinition"
                                 ? source_.tokens[source_.CalleeBefore(token)].position
                                 : PositionAt(location);
-  Diagnostic& diagnostic = report_.Error(wording.rule, position, std::move(wording.text));
+  // glslang declares the name all the same, which breaks the built-in block that has it.
+  const bool is_fatal = complaint.reason.starts_with("identifiers starting with");
+  Diagnostic& diagnostic = is_fatal
+                               ? report_.Fatal(wording.rule, position, std::move(wording.text))
+                               : report_.Error(wording.rule, position, std::move(wording.text));
   if (wording.rule != "redefinition") return;
   if (const Position earlier = collector_.EarlierDeclaration(symbolTable.find(subject), subject)) {
     diagnostic.AddNote(earlier, "previous definition is here");

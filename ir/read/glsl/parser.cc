@@ -146,7 +146,9 @@ void Parser::FinishTree() {
   if (!had_primitive) derived.geometry = intermediate.getOutputPrimitive();
   if (!had_vertices) derived.vertices = intermediate.getVertices();
   collector_.NoteStageQualifiers(derived, true, 0);
-  if (!report_.failed()) collector_.Finish(linkageSymbols, intermediate);
+  if (report_.failed()) return;
+  collector_.Finish(linkageSymbols, intermediate);
+  if (options_.is_whole_stage) collector_.RemoveUnreachableFunctions(intermediate);
 }
 
 void Parser::DeclareNamedVariables() {

@@ -112,6 +112,8 @@ class Parser final : public glslang::TParseContext {
 
   // In hooks.cc.
   bool CheckSize(const Location& location, TypeSizes::Size size, bool is_buffer);
+  bool CheckBlock(const Location& location, const glslang::TTypeList& members,
+                  const glslang::TString* instance);
   void CountMemberUses(const Token& token, const glslang::TSymbol* symbol);
   glslang::TIntermTyped* Ftransform(const Location& location);
 
