@@ -126,10 +126,11 @@ void LinkOpenGlProgram(uint32_t program, const Request& request, const Scene& sc
     if (attribute.part > 0) continue;
     glBindAttribLocation(program, attribute.location, NameInProgram(attribute.name).c_str());
   }
-  // Backwards, so that an array is left with the location of its first element.
-  for (auto target = scene.targets.rbegin(); target != scene.targets.rend(); ++target) {
-    if (target->name.starts_with("gl_")) continue;
-    glBindFragDataLocation(program, target->location, target->name.c_str());
+  std::string_view last_bound;  // An array has a target for each element, and is bound once.
+  for (const Target& target : scene.targets) {
+    if (target.name.starts_with("gl_") || target.name == last_bound) continue;
+    glBindFragDataLocation(program, target.location, target.name.c_str());
+    last_bound = target.name;
   }
   glLinkProgram(program);
   GLint linked = 0;
