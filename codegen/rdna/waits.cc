@@ -83,14 +83,15 @@ class WaitInserter {
 
   Wait WaitBefore(const Instruction& instruction) const {
     // A loop's start knows only what was pending on the way in, so the way back adds nothing.
-    const std::optional<size_t> loop =
-        instruction.is_branch() ? labels_[instruction.immediate].place : std::nullopt;
+    const size_t loop = instruction.is_branch()
+                            ? labels_[instruction.immediate].place.value_or(SIZE_MAX)
+                            : SIZE_MAX;
     Wait wait;
     for (const Pending& pending : pending_) {
       const auto touches = [&](Operand operand) { return Overlap(operand, pending.registers); };
       const bool only_read =
           pending.queue == Queue::kExports && instruction.opcode != Opcode::v_swap_b32;
-      if (touches(instruction.result) || (loop && pending.issued_at > *loop) ||
+      if (touches(instruction.result) || pending.issued_at > loop ||
           (only_read ? instruction.writes_exec()
                      : std::ranges::any_of(instruction.operands, touches))) {
         wait.Include(pending);
