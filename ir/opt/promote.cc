@@ -173,6 +173,16 @@ class Promoter {
     current_[local] = value;
   }
 
+  // Every exit reads the log, so it gets only what leaving the region must undo: a local's first
+  // store there, unless the local lives nowhere else.
+  void Write(Value local, Value value, uint32_t region) {
+    const Lifetimes::Local& known = lifetimes_.locals[local];
+    const bool is_own = known.life.begin != 0 && known.first_region == region;
+    if (!is_own && std::exchange(last_logged_in_[local], region + 1) != region + 1)
+      return Bind(local, value);
+    current_[local] = value;
+  }
+
   void UndoTo(size_t mark) {
     for (; log_.size() > mark; log_.pop_back()) current_[log_.back().local] = log_.back().value;
   }
@@ -182,6 +192,7 @@ class Promoter {
 
   void Rewrite(Region& region, const Joins& joins) {
     const size_t mark = log_.size();
+    const uint32_t number = next_region_++;
     const std::vector<Value> old = std::exchange(region.body, {});
     region.body.reserve(old.size());
     Builder builder(module_, region.body);
@@ -190,7 +201,7 @@ class Promoter {
       for (Value& arg : instruction.args) arg = module_.Resolve(arg);
       if (!instruction.args.empty() && IsPromoted(RootOf(module_, instruction.args[0]))) {
         builder.Imitate(value);
-        if (!IsAccessChain(instruction.op)) RewriteAccess(value, builder);
+        if (!IsAccessChain(instruction.op)) RewriteAccess(value, number, builder);
         continue;
       }
       builder.Append(value);
@@ -200,7 +211,7 @@ class Promoter {
     UndoTo(mark);
   }
 
-  void RewriteAccess(Value access, Builder& builder) {
+  void RewriteAccess(Value access, uint32_t region, Builder& builder) {
     const Instruction& instruction = module_[access];
     const Value local = RootOf(module_, instruction.args[0]);
     builder.flags = module_[local].flags & kRelaxed;
@@ -227,7 +238,7 @@ class Promoter {
       part = builder.Emit(Op::VectorInsertDynamic, type,
                           {builder.Extract(Current(local), path), part, lane});
     }
-    Bind(local, path.empty() ? part : builder.Insert(part, Current(local), path));
+    Write(local, builder.Insert(part, Current(local), path), region);
   }
 
   void NoteExit(Value exit, const Joins& joins) {
@@ -310,8 +321,10 @@ class Promoter {
   Function& function_;
   const Lifetimes lifetimes_;
   size_t next_construct_ = 0;
+  uint32_t next_region_ = 0;
   ValueMap<Value> current_;
-  std::vector<Binding> log_;  // What each Bind replaced.
+  std::vector<Binding> log_;           // What each Bind replaced.
+  ValueMap<uint32_t> last_logged_in_;  // 1 more than the number of a region.
   ValueMap<uint32_t> visits_;
   uint32_t visit_ = 0;
 };
