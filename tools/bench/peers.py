@@ -38,6 +38,16 @@ def add_peers_argument(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def mesa_in(prefix: Path) -> dict[str, str]:
+    """The environment in which OpenGL and lavapipe come from a conda prefix."""
+    prefix = prefix.resolve()
+    return {
+        "__EGL_VENDOR_LIBRARY_DIRS": str(prefix / "share/glvnd/egl_vendor.d"),
+        "VK_ICD_FILENAMES": str(prefix / "share/vulkan/icd.d/lvp_icd.x86_64.json"),
+        "LD_LIBRARY_PATH": str(prefix / "lib"),
+    }
+
+
 class Peers:
     def __init__(self, folder: Path) -> None:
         self.folder = folder.resolve()
@@ -55,11 +65,8 @@ class Peers:
         return Worker([self._build(["khronos.cc", "radv.cc"], libraries)], MESA_SETTINGS)
 
     def mesa(self) -> Worker:
-        vendor = {
-            "__EGL_VENDOR_LIBRARY_DIRS": str(self.folder / "share/glvnd/egl_vendor.d"),
-            "LD_LIBRARY_PATH": str(self.folder / "lib"),
-        }
-        return Worker([self._build(["mesa.cc"], ["-lEGL", "-lGL"])], MESA_SETTINGS | vendor)
+        driver = self._build(["mesa.cc"], ["-lEGL", "-lGL"])
+        return Worker([driver], MESA_SETTINGS | mesa_in(self.folder))
 
     def versions(self) -> str:
         def version(command: str, word: int) -> str:

@@ -10,6 +10,7 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
+from tools.bench.peers import mesa_in
 from tools.corpus.golden import golden_programs
 from tools.corpus.programs import Program, add_selection_arguments, select
 from tools.corpus.worker import Worker, build
@@ -36,24 +37,17 @@ def parse_arguments() -> tuple[argparse.Namespace, list[str]]:
     )
     parser.add_argument("--worker", type=shlex.split, help="a command that gives the verdicts")
     parser.add_argument(
-        "--mesa", type=Path, metavar="FOLDER", help="a conda prefix whose lavapipe is to be used"
+        "--mesa", type=Path, metavar="FOLDER", help="a conda prefix whose Mesa is to be used"
     )
     parser.add_argument("--verbose", action="store_true", help="list the programs that pass too")
     return parser.parse_known_args()
-
-
-def lavapipe_in(prefix: Path) -> dict[str, str]:
-    return {
-        "VK_ICD_FILENAMES": str(prefix / "share/vulkan/icd.d/lvp_icd.x86_64.json"),
-        "LD_PRELOAD": str(prefix / "lib/libstdc++.so.6"),  # Its LLVM needs a newer one.
-    }
 
 
 def main() -> int:
     arguments, options = parse_arguments()
     is_generated = arguments.corpus is None and not arguments.golden
     command = arguments.worker or [build("//tools/render:worker")]
-    environment = lavapipe_in(arguments.mesa.resolve()) if arguments.mesa else {}
+    environment = mesa_in(arguments.mesa) if arguments.mesa else {}
     with Worker([*command, *["--strict"] * is_generated], environment) as worker:
         if arguments.reduce:
             with tempfile.TemporaryDirectory() as scratch:
