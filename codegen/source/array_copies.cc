@@ -1,6 +1,7 @@
 #include "codegen/source/array_copies.h"
 
 #include <algorithm>
+#include <functional>
 #include <vector>
 
 #include "ir/builder.h"
@@ -82,17 +83,14 @@ void InitializeByElement(Module& module) {
   body.insert(body.begin(), start.begin(), start.end());
 }
 
-}  // namespace
-
-void ExpandArrayCopies(Module& module) {
-  InitializeByElement(module);
+void ExpandCopies(Module& module, const std::function<bool(const Instruction&)>& is_chosen) {
   bool any = false;
   RewriteInstructions(module, [&](Value value, Builder& builder) {
     const Instruction& instruction = module[value];
     const Op op = instruction.op;
     if (op != Op::Load && op != Op::Store && op != Op::CompositeExtract) return true;
     const Value subject = op == Op::Load ? value : instruction.args.back();
-    if (!HoldsArray(module, module.TypeOf(subject))) return true;
+    if (!HoldsArray(module, module.TypeOf(subject)) || !is_chosen(instruction)) return true;
     any = true;
     if (op == Op::Load) {
       module.Replace(value, LoadByElement(builder, instruction.args[0]));
@@ -106,6 +104,21 @@ void ExpandArrayCopies(Module& module) {
     return false;
   });
   while (any) any = RemoveUnusedArrays(module);
+}
+
+}  // namespace
+
+void ExpandArrayCopies(Module& module) {
+  InitializeByElement(module);
+  ExpandCopies(module, [](const Instruction&) { return true; });
+}
+
+void ExpandBufferArrayCopies(Module& module) {
+  ExpandCopies(module, [&](const Instruction& access) {
+    return access.op != Op::CompositeExtract &&
+           lowering::ResourceKindOf(module, RootOf(module, access.args[0])) ==
+               lowering::ResourceKind::kStorageBuffer;
+  });
 }
 
 }  // namespace glsl_link::codegen

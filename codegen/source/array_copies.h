@@ -8,4 +8,7 @@ namespace glsl_link::codegen {
 // stores and initialises each one element by element.
 void ExpandArrayCopies(ir::Module& module);
 
+// The same for storage buffers alone, whose arrays SPIRV-Cross copies wrongly in HLSL.
+void ExpandBufferArrayCopies(ir::Module& module);
+
 }  // namespace glsl_link::codegen

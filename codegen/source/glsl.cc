@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "codegen/source/array_copies.h"
+#include "codegen/source/counted_loops.h"
 #include "codegen/source/glsl_features.h"
 #include "codegen/source/glsl_interface.h"
 #include "codegen/source/glsl_names.h"
@@ -124,6 +125,7 @@ TargetOutput EmitGlsl(Program program, const SourceTarget& target, const SourceO
   for (size_t index = 0; index < languages.size() && diagnostics.error_count() == errors; ++index) {
     Module& module = program.stages[index].module;
     if (!languages[index].Has(Feature::kArrayValues)) ExpandArrayCopies(module);
+    if (languages[index].version().number == 100) LeaveOnlyCountersInLoops(module);
     RequireFeatures(module, languages[index]);
     if (diagnostics.error_count() != errors) break;
     std::string text = TranslateToGlsl(module, languages[index], options.debug_info, diagnostics);

@@ -43,8 +43,7 @@ const Availability& AvailabilityOf(Feature feature, ir::Version version) {
 
 ir::Version GlslVersionOf(const SourceTarget& target, const ir::LinkedStage& stage) {
   if (target.language == SourceTarget::Language::kEssl) return {target.version, ir::Profile::kEs};
-  if (target.version != 0) return {target.version};
-  return stage.version.number != 0 ? stage.version : ir::Version{450};  // A stage in SPIR-V.
+  return target.version != 0 ? ir::Version{target.version} : stage.version;
 }
 
 GlslLanguage::GlslLanguage(std::string target, ir::Version version,

@@ -107,6 +107,8 @@ void KeepSampleRate(Module& module, Value input) {
   body.insert(body.begin(), start.begin(), start.end());
 }
 
+bool HasInvariantInputs(Version version) { return version.number < (version.is_es() ? 300 : 420); }
+
 bool HasImplicitSize(std::string_view name) {
   return name == "gl_ClipDistance" || name == "gl_CullDistance" || name == "gl_TexCoord";
 }
@@ -121,6 +123,10 @@ class InterfaceShaper {
     for (size_t index = 0; index < program_.stages.size(); ++index) {
       Module& module = program_.stages[index].module;
       if (index > 0) Connect(program_.stages[index - 1].module, module, languages_[index]);
+      if (index > 0 && module.stage == Stage::kTessEvaluation &&
+          program_.stages[index - 1].module.stage == Stage::kVertex) {
+        languages_[index].Require(Feature::kEvaluationAlone, module[module.entry].position);
+      }
       if (index == 0) AddEnds(module, StorageClass::Input, languages_[index]);
     }
     Module& last = program_.stages.back().module;
@@ -166,12 +172,12 @@ class InterfaceShaper {
     });
   }
 
-  // ESSL 3 has no invariant input. Elsewhere both sides must agree, or may.
+  // Where an input can be invariant, both sides must agree.
   static void MatchInvariance(Module& producer, Module& consumer, Varying varying,
                               Version version) {
     Decorations& input = consumer.symbol(varying.input).decorations;
     input.Remove(Decoration::Invariant);
-    if (!(version.is_es() && version.number >= 300) &&
+    if (HasInvariantInputs(version) &&
         producer.symbol(varying.output).decorations.Has(Decoration::Invariant)) {
       input.Set(Decoration::Invariant);
     }
@@ -268,7 +274,7 @@ class InterfaceShaper {
               : !host_chooses && language.Has(Feature::kAttributeLocations);
       if (!states_location || IsOpenGlOwn(module, variable))
         variable = RemoveLocations(module, variable);
-      if (is_input && language.version().is_es() && !IsLegacy(language.version())) {
+      if (is_input && !HasInvariantInputs(language.version())) {
         module.symbol(variable).decorations.Remove(Decoration::Invariant);
       }
       result_.ends.push_back(

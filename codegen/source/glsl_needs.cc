@@ -176,6 +176,9 @@ class NeedFinder {
     NeedIf(image.sampled == 2 && image.dim != Dim::SubpassData, Feature::kImages);
     NeedIf(!module_[type.element].is_float() || image.dim == Dim::SubpassData,
            Feature::kTexelAccess);
+    NeedIf(
+        image.sampled == 2 && image.dim != Dim::SubpassData && image.format == ImageFormat::Unknown,
+        Feature::kUnformattedImages);
     NeedIf(image.dim == Dim::Dim1D, Feature::kTextures1d);
     NeedIf(image.dim == Dim::Dim3D, Feature::kTextures3d);
     NeedIf(image.dim == Dim::Rect, Feature::kRectangleTextures);
@@ -197,7 +200,10 @@ class NeedFinder {
     }
     NeedIf(info.is_matrix() && module_[info.element].count != info.count,
            Feature::kNonSquareMatrices);
-    NeedIf(info.is_array() && module_[info.element].is_array(), Feature::kArraysOfArrays);
+    if (info.is_array() && module_[info.element].is_array()) {
+      Need(Feature::kArraysOfArrays);
+      NeedIf(module_[module_.types.WithoutArrays(type)].is_block(), Feature::kNestedBlockArrays);
+    }
     VisitType(info.element);
     for (const StructMember& member : info.members) VisitType(member.type);
   }
@@ -254,7 +260,8 @@ class NeedFinder {
     NeedIf(is_attribute && lane.is_float() && lane.bits == 64, Feature::kDoubleAttributes);
     NeedIf(info.is_struct(),
            info.is_block() ? Feature::kInterfaceBlocks : Feature::kStructVaryings);
-    NeedIf(type.is_array() && module_[type.element].is_array() && language_.version().is_es(),
+    NeedIf(type.is_array() && (module_[type.element].is_array() || IsArrayed(module_, variable)) &&
+               language_.version().is_es(),
            Feature::kNestedVaryings);
     for (const StructMember& member : info.members) {
       VisitQualifiers(member.decorations);
@@ -266,36 +273,45 @@ class NeedFinder {
     }
   }
 
-  // Of a built-in, only a use counts: gl_PerVertex declares them all.
   void VisitAccess(Value pointer) {
     const Value root = RootOf(module_, pointer);
     if (module_[root].op != Op::Variable) return;
     const StorageClass storage = module_.StorageOf(root);
-    const bool is_interface = storage == StorageClass::Input || storage == StorageClass::Output;
-    if (!is_interface && !lowering::ResourceKindOf(module_, root)) return;
-    const std::vector<Value> indices = IndicesOf(module_, pointer);
-    const Decorations* decorations = &module_.symbol(root).decorations;
-    Type type = module_.PointeeOf(root);
-    size_t depth = 0;
-    for (; depth < indices.size() && module_[type].is_array(); type = module_[type].element) {
-      const bool is_variable = !Is(module_[indices[depth]].op, kConstant) &&
-                               !Is(module_[indices[depth]].op, kSpecConstant);
-      // Before GLSL 1.30 any index is allowed, and drivers unroll loops to make it constant.
-      NeedIf(is_variable && !is_interface && !IsLegacy(language_.version()) &&
-                 storage != StorageClass::StorageBuffer,
-             Feature::kIndexedResources);
-      ++depth;
+    if (storage == StorageClass::Input || storage == StorageClass::Output) {
+      VisitBuiltIn(root, IndicesOf(module_, pointer));
+    } else if (storage == StorageClass::Uniform ||
+               (storage == StorageClass::UniformConstant &&
+                !module_.types.IsData(module_.PointeeOf(pointer)))) {
+      VisitResourceIndices(root, IndicesOf(module_, pointer));
     }
-    if (depth < indices.size() && module_[type].is_block()) {
-      decorations = &module_[type].members[module_.BitsOf(indices[depth]).value_or(0)].decorations;
+  }
+
+  // Before GLSL 1.30 any index is allowed, and drivers unroll loops to make it constant.
+  void VisitResourceIndices(Value variable, const std::vector<Value>& indices) {
+    Type type = module_.PointeeOf(variable);
+    for (const Value index : indices) {
+      if (module_[type].is_block() || IsLegacy(language_.version())) return;
+      NeedIf(!Is(module_[index].op, kConstant) && !Is(module_[index].op, kSpecConstant),
+             Feature::kIndexedResources);
+      type = module_.types.Part(type, static_cast<uint32_t>(module_.BitsOf(index).value_or(0)));
+    }
+  }
+
+  // Only a use counts, since gl_PerVertex declares them all.
+  void VisitBuiltIn(Value variable, const std::vector<Value>& indices) {
+    const Decorations* decorations = &module_.symbol(variable).decorations;
+    const TypeInfo& type = module_[PerVertexType(module_, variable)];
+    const size_t depth = IsArrayed(module_, variable) ? 1 : 0;
+    if (type.is_block() && depth < indices.size()) {
+      decorations = &type.members[module_.BitsOf(indices[depth]).value_or(0)].decorations;
     }
     const auto built_in = decorations->built_in();
     if (!built_in) return;
     NeedIf(decorations->Has(Decoration::Offset), Feature::kEnhancedLayouts);
-    if (const auto feature =
-            FeatureOfBuiltIn(*built_in, module_.stage, storage == StorageClass::Input)) {
-      Need(*feature);
-    }
+    const bool is_input = module_.StorageOf(variable) == StorageClass::Input;
+    if (const auto feature = FeatureOfBuiltIn(*built_in, module_.stage, is_input)) Need(*feature);
+    NeedIf(built_in == BuiltIn::ViewportIndex && language_.version().is_es(),
+           Feature::kViewportIndex);
   }
 
   void VisitSample(const Instruction& sample) {
@@ -307,15 +323,18 @@ class NeedFinder {
            Feature::kGatherComponent);
   }
 
-  bool IsFloat32(Type type) const {
+  bool IsFloat(Type type, uint8_t bits) const {
     const TypeInfo& lane = module_[module_.types.Lane(type)];
-    return lane.is_float() && lane.bits == 32;
+    return lane.is_float() && lane.bits == bits;
   }
 
   void VisitInstruction(Value value) {
     const Instruction& instruction = module_[value];
     const Op op = instruction.op;
-    if (const auto feature = FeatureOfOp(op)) Need(*feature);
+    // Doubles bring their own functions.
+    const bool on_doubles =
+        !instruction.args.empty() && IsFloat(module_.TypeOf(instruction.args[0]), 64);
+    if (const auto feature = FeatureOfOp(op); feature && !on_doubles) Need(*feature);
     if (IsAccessChain(op)) return;
     VisitType(instruction.type);
     NeedIf((instruction.flags & kPrecise) != 0 && IsBetween(op, Op::FNegate, Op::Dot) &&
@@ -324,7 +343,7 @@ class NeedFinder {
     NeedIf((instruction.flags & kNonUniform) != 0, Feature::kNonUniform);
     NeedIf(op == Op::Switch && module_.construct(value).regions.size() > 1, Feature::kSwitch);
     NeedIf(op == Op::Bitcast &&
-               IsFloat32(instruction.type) != IsFloat32(module_.TypeOf(instruction.args[0])),
+               IsFloat(instruction.type, 32) != IsFloat(module_.TypeOf(instruction.args[0]), 32),
            Feature::kBitEncoding);
     if (IsBetween(op, Op::ImageSampleImplicitLod, Op::ImageDrefGather)) VisitSample(instruction);
     for (const Value arg : instruction.args) {

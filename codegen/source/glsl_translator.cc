@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "codegen/source/glsl_qualifiers.h"
+#include "codegen/source/glsl_words.h"
 #include "codegen/source/translator.h"
 #include "ir/interface.h"
 #include "ir/walk.h"
@@ -22,6 +23,8 @@ using namespace ir;
 using spirv_cross::SPIRType;
 using spirv_cross::SPIRVariable;
 
+constexpr char kIntelFloatAtomics[] = "GL_INTEL_shader_atomic_float_minmax";
+
 bool IsInterfaceStorage(StorageClass storage) {
   return storage == StorageClass::Input || storage == StorageClass::Output;
 }
@@ -30,38 +33,6 @@ bool IsSeenByHost(const Module& module, Value global) {
   if (module[global].op != Op::Variable) return false;
   const StorageClass storage = module.StorageOf(global);
   return storage != StorageClass::Private && storage != StorageClass::Workgroup;
-}
-
-// The name of OpenGL's function for an atomic operation on a counter, less "atomicCounter".
-std::optional<std::string_view> CounterFunction(Op op) {
-  switch (op) {
-    case Op::AtomicLoad:
-      return "";
-    case Op::AtomicIIncrement:
-      return "Increment";
-    case Op::AtomicIDecrement:
-      return "Decrement";
-    case Op::AtomicIAdd:
-      return "Add";
-    case Op::AtomicISub:
-      return "Subtract";
-    case Op::AtomicUMin:
-      return "Min";
-    case Op::AtomicUMax:
-      return "Max";
-    case Op::AtomicAnd:
-      return "And";
-    case Op::AtomicOr:
-      return "Or";
-    case Op::AtomicXor:
-      return "Xor";
-    case Op::AtomicExchange:
-      return "Exchange";
-    case Op::AtomicCompareExchange:
-      return "CompSwap";
-    default:
-      return std::nullopt;
-  }
 }
 
 // Declares the globals that the host sees.
@@ -79,7 +50,7 @@ class GlslDeclarer : public Translator<spirv_cross::CompilerGLSL> {
       }
       const Type type = module.types.WithoutArrays(module.PointeeOf(global));
       if (module[type].is_block() && module.symbol(global).name.empty())
-        anonymous_.insert(IdOf(type));
+        anonymous_[IdOf(global)] = IdOf(type);
     }
     for (Type type{1}; type.index < module.types.size(); ++type.index) {
       // SPIRV-Cross declares every struct but a block.
@@ -98,7 +69,8 @@ class GlslDeclarer : public Translator<spirv_cross::CompilerGLSL> {
 
   std::string to_member_reference(uint32_t base, const SPIRType& type, uint32_t index,
                                   bool resolved) override {
-    if (anonymous_.contains(type.self)) return to_member_name(type, index);
+    const auto block = anonymous_.find(base);
+    if (block != anonymous_.end() && block->second == type.self) return to_member_name(type, index);
     return CompilerGLSL::to_member_reference(base, type, index, resolved);
   }
 
@@ -113,11 +85,14 @@ class GlslDeclarer : public Translator<spirv_cross::CompilerGLSL> {
       if (info.is_block()) block_names.insert(info.name);
       for (uint32_t index = 0; index < info.members.size(); ++index) {
         set_member_name(id, index, info.members[index].name);
-        if (anonymous_.contains(id)) resource_names.insert(info.members[index].name);
       }
     }
-    for (const auto& [id, variable] : variables_)
+    for (const auto& [id, variable] : variables_) {
       resource_names.insert(module().symbol(variable).name);
+      if (!anonymous_.contains(id)) continue;
+      for (const StructMember& member : module()[module().PointeeOf(variable)].members)
+        resource_names.insert(member.name);
+    }
     interface_declared_ = false;
   }
 
@@ -132,7 +107,6 @@ class GlslDeclarer : public Translator<spirv_cross::CompilerGLSL> {
       if (const char* format = format_to_glsl(type.image.format)) {
         items.emplace_back(format);
       } else if (!decorations.Has(Decoration::NonReadable)) {
-        if (options.es) throw spirv_cross::CompilerError("an image that is read needs a format");
         require_extension_internal("GL_EXT_shader_image_load_formatted");
       }
     }
@@ -266,8 +240,8 @@ class GlslDeclarer : public Translator<spirv_cross::CompilerGLSL> {
   }
 
   const GlslLanguage& language_;
-  std::unordered_map<uint32_t, Value> variables_;  // By id.
-  std::unordered_set<uint32_t> anonymous_;         // The ids of blocks without an instance name.
+  std::unordered_map<uint32_t, Value> variables_;     // By id.
+  std::unordered_map<uint32_t, uint32_t> anonymous_;  // From a nameless block to its type.
   bool interface_declared_ = false;
 };
 
@@ -297,6 +271,11 @@ class GlslTranslator : public GlslDeclarer {
     position_invariant = false;
     for (const Value global : module().globals) HideFeedbackLayout(global);
 
+    for (const std::string& extension : forced_extensions) {
+      if (options.es && IsDesktopExtension(extension))
+        throw spirv_cross::CompilerError("it needs " + extension);
+    }
+
     spirv_cross::SmallVector<std::string> lines;
     redirect_statement = &lines;
     CompilerGLSL::emit_header();
@@ -317,18 +296,34 @@ class GlslTranslator : public GlslDeclarer {
         has_decoration(operands[1], spv::DecorationNoContraction)) {
       forced_temporaries.insert(operands[1]);  // Only a variable can be `precise`.
     }
+    // Mesa loses the store in `v[lanes[i]] = x`, where `v` is a tessellation control output.
+    if (op == Op::VectorExtractDynamic && module().stage == Stage::kTessControl)
+      forced_temporaries.insert(operands[1]);
     const auto counter_function = CounterFunction(op);
     if (counter_function &&
         expression_type(operands[2]).storage == spv::StorageClassAtomicCounter) {
       EmitCounterOperation(op, *counter_function, operands);
     } else if (op == Op::MatrixTimesVector && transforms_.contains(operands[1])) {
       emit_op(operands[0], operands[1], "ftransform()", true);
+    } else if (const auto function = FloatAtomicFunction(op);
+               function && type_is_floating_point(get<SPIRType>(operands[0]))) {
+      EmitFloatAtomic(*function, operands);
+    } else if (IsGivenByExtension(op, operands)) {
+      const uint32_t version =
+          std::exchange(options.version, options.es ? 320U : std::max(options.version, 400U));
+      CompilerGLSL::emit_instruction(instruction);
+      options.version = version;
     } else {
       CompilerGLSL::emit_instruction(instruction);
     }
   }
 
   std::string builtin_to_glsl(spv::BuiltIn built_in, spv::StorageClass storage) override {
+    if (std::string name = BallotBuiltIn(static_cast<BuiltIn>(built_in));
+        !name.empty() && !module().Has(Capability::GroupNonUniform)) {
+      require_extension_internal("GL_ARB_shader_ballot");
+      return name;
+    }
     switch (built_in) {
       case spv::BuiltInSampleId:
         return "gl_SampleID";
@@ -416,6 +411,32 @@ class GlslTranslator : public GlslDeclarer {
     };
     return asks_for("GL_EXT_texture_buffer_object") ||
            std::ranges::any_of(language().enabled(), asks_for);
+  }
+
+  // SPIRV-Cross knows these only by their versions. RequireFeatures has found them an extension.
+  bool IsGivenByExtension(Op op, const uint32_t* operands) const {
+    if (op == Op::ExtInst) {
+      return operands[3] == GrammarOf(Op::Fma).glsl_number && language().Has(Feature::kPrecise);
+    }
+    return (op >= Op::IAddCarry && op <= Op::SMulExtended) || op == Op::ImageGather ||
+           op == Op::ImageDrefGather;
+  }
+
+  void EmitFloatAtomic(std::string_view function, const uint32_t* operands) {
+    const bool on_image = check_atomic_image(operands[2]);
+    if (!on_image || function != "Exchange") {
+      const bool is_order = function == "Min" || function == "Max";
+      const bool has_intel = std::ranges::count(language().enabled(), kIntelFloatAtomics) != 0;
+      require_extension_internal(is_order || (has_intel && function != "Add")
+                                     ? kIntelFloatAtomics
+                                     : "GL_NV_shader_atomic_float");
+    }
+    forced_temporaries.insert(operands[1]);
+    emit_op(operands[0], operands[1],
+            fmt::format("{}tomic{}({}, {})", on_image ? "imageA" : "a", function,
+                        to_expression(operands[2]), to_unpacked_expression(operands[5])),
+            false);
+    flush_all_atomic_capable_variables();
   }
 
   void EmitCounterOperation(Op op, std::string_view function, const uint32_t* operands) {

@@ -1,5 +1,7 @@
 #include "codegen/source/glsl_words.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <string>
@@ -7,6 +9,10 @@
 #include "lowering/identifiers.h"
 
 namespace glsl_link::codegen {
+
+using ir::BuiltIn;
+using ir::Op;
+
 namespace {
 
 struct KeywordGroup {
@@ -29,6 +35,13 @@ constexpr std::array<KeywordGroup, 10> kKeywordGroups = {{
     {420, 300, " coherent restrict readonly writeonly atomic_uint resource "},
     {430, 310, " buffer shared "},
 }};
+
+// Those that other languages leave free.
+constexpr std::string_view kCommonKeywords =
+    " asm attribute bvec2 bvec3 bvec4 cast external fixed half in inout input interface ivec2 "
+    "ivec3 "
+    "ivec4 long mat2 mat3 mat4 noinline out output public sampler sampler2D samplerCube short "
+    "texture1DArray textureBuffer uniform union varying vec2 vec3 vec4 ";
 
 constexpr std::string_view kBuiltInFunctions =
     " abs acos acosh all any asin asinh atan atanh atomicAdd atomicAnd atomicCompSwap "
@@ -61,10 +74,67 @@ bool IsLaterKeyword(std::string_view word, ir::Version version) {
 std::string_view RiskyGlslNames() {
   static const std::string kNames = [] {
     std::string names(kBuiltInFunctions);
+    names += kCommonKeywords;
     for (const KeywordGroup& group : kKeywordGroups) names += group.words;
     return names;
   }();
   return kNames;
+}
+
+bool IsDesktopExtension(std::string_view extension) {
+  return std::ranges::any_of(
+             std::array{"GL_ARB_", "GL_AMD_", "GL_INTEL_", "GL_NV_shader_atomic"},
+             [&](std::string_view prefix) { return extension.starts_with(prefix); }) &&
+         extension != "GL_ARB_shader_draw_parameters";  // Asked for only if it is there.
+}
+
+std::optional<std::string_view> CounterFunction(Op op) {
+  switch (op) {
+    case Op::AtomicLoad:
+      return "";
+    case Op::AtomicIIncrement:
+      return "Increment";
+    case Op::AtomicIDecrement:
+      return "Decrement";
+    case Op::AtomicIAdd:
+      return "Add";
+    case Op::AtomicISub:
+      return "Subtract";
+    case Op::AtomicUMin:
+      return "Min";
+    case Op::AtomicUMax:
+      return "Max";
+    case Op::AtomicAnd:
+      return "And";
+    case Op::AtomicOr:
+      return "Or";
+    case Op::AtomicXor:
+      return "Xor";
+    case Op::AtomicExchange:
+      return "Exchange";
+    case Op::AtomicCompareExchange:
+      return "CompSwap";
+    default:
+      return std::nullopt;
+  }
+}
+
+std::optional<std::string_view> FloatAtomicFunction(Op op) {
+  if (op == Op::AtomicFAddEXT) return "Add";
+  if (op == Op::AtomicFMinEXT) return "Min";
+  if (op == Op::AtomicFMaxEXT) return "Max";
+  if (op == Op::AtomicExchange) return "Exchange";
+  return std::nullopt;
+}
+
+std::string BallotBuiltIn(BuiltIn built_in) {
+  if (built_in == BuiltIn::SubgroupSize) return "gl_SubGroupSizeARB";
+  if (built_in == BuiltIn::SubgroupLocalInvocationId) return "gl_SubGroupInvocationARB";
+  if (built_in < BuiltIn::SubgroupEqMask || built_in > BuiltIn::SubgroupLtMask) return {};
+  constexpr std::array kRelations = {"Eq", "Ge", "Gt", "Le", "Lt"};
+  return fmt::format(
+      "uvec4(unpackUint2x32(gl_SubGroup{}MaskARB), 0u, 0u)",
+      kRelations[static_cast<size_t>(built_in) - static_cast<size_t>(BuiltIn::SubgroupEqMask)]);
 }
 
 }  // namespace glsl_link::codegen

@@ -8,10 +8,11 @@
 #include <string>
 #include <utility>
 
+#include "codegen/source/array_copies.h"
+#include "codegen/source/hlsl_packing.h"
 #include "codegen/source/slot_plan.h"
 #include "codegen/source/translator.h"
 #include "ir/interface.h"
-#include "ir/walk.h"
 #include "lowering/built_ins.h"
 
 namespace glsl_link::codegen {
@@ -71,23 +72,34 @@ void BindRegisters(const SlotPlan& plan, HlslTranslator& translator) {
   for (const auto& [key, binding] : bindings) translator.add_hlsl_resource_binding(binding);
 }
 
-// Direct3D's points are one pixel wide.
-void RefusePointSize(const Module& module, const std::string& target, Diagnostics& diagnostics) {
+bool RefuseWhatHlslLacks(const Module& module, const SourceTarget& target,
+                         Diagnostics& diagnostics) {
   const Value size =
       lowering::FindBuiltIn(module, BuiltIn::PointSize, StorageClass::Output).variable;
   constexpr uint64_t kOne = 0x3f800000;
-  ForEachInstruction(module, [&](Value value) {
-    const ir::Instruction& store = module[value];
-    if (store.op == Op::Store && store.args[0] == size && module.BitsOf(store.args[1]) != kOne) {
-      Refuse(diagnostics, store.position, target, "a gl_PointSize other than 1.0");
-    }
-  });
+  return RefuseOperations(module, target.name, diagnostics,
+                          [&](const ir::Instruction& instruction) {
+                            const Op op = instruction.op;
+                            const TypeInfo& lane = module[module.types.Lane(instruction.type)];
+                            // Direct3D's points are one pixel wide.
+                            if (op == Op::Store && instruction.args[0] == size &&
+                                module.BitsOf(instruction.args[1]) != kOne) {
+                              return "a gl_PointSize other than 1.0";
+                            }
+                            if (op >= Op::IAddCarry && op <= Op::SMulExtended)
+                              return "a carry or an extended product";
+                            if (op == Op::RayQueryInitializeKHR && target.version < 65)
+                              return "a ray query; hlsl65 can";
+                            return lane.is_int() && lane.bits == 64 && target.version < 60
+                                       ? "a 64-bit integer; hlsl60 can"
+                                       : "";
+                          });
 }
 
-void EmitHlslStage(const SlotPlan& plan, const Module& module, uint32_t helper_register,
+void EmitHlslStage(const SlotPlan& plan, Module& module, uint32_t helper_register,
                    const SourceTarget& target, const SourceOptions& options, TargetOutput& output,
                    Diagnostics& diagnostics) {
-  RefusePointSize(module, target.name, diagnostics);
+  ExpandBufferArrayCopies(module);
   HlslTranslator translator(module, WriteSpirv(module, {.debug_info = options.debug_info}));
   translator.set_hlsl_options({.shader_model = static_cast<uint32_t>(target.version),
                                .point_size_compat = true,
@@ -126,13 +138,15 @@ void EmitHlslStage(const SlotPlan& plan, const Module& module, uint32_t helper_r
 TargetOutput EmitHlsl(Program program, const SourceTarget& target, const SourceOptions& options,
                       Diagnostics& diagnostics) {
   TargetOutput output;
-  std::optional<SlotPlan> plan = PlanSlots(std::move(program), target, options, diagnostics);
+  std::optional<SlotPlan> plan =
+      PlanSlots(std::move(program), target, options, diagnostics, FillStructGaps);
   if (!plan) return output;
   // In Direct3D 11, unordered views share their numbers with the render targets.
   std::map<std::string, uint32_t> ends{
       {"u", RenderTargetCount(plan->program.stages.back().module)}};
   AssignSlots(*plan, RegisterClassOf, "s", ends);
-  for (const LinkedStage& stage : plan->program.stages) {
+  for (LinkedStage& stage : plan->program.stages) {
+    if (RefuseWhatHlslLacks(stage.module, target, diagnostics)) break;
     EmitHlslStage(*plan, stage.module, ends["b"], target, options, output, diagnostics);
   }
   return output;

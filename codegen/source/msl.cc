@@ -9,7 +9,6 @@
 
 #include "codegen/source/slot_plan.h"
 #include "codegen/source/translator.h"
-#include "ir/walk.h"
 
 namespace glsl_link::codegen {
 namespace {
@@ -44,19 +43,22 @@ void BindIndices(const SlotPlan& plan, MslTranslator& translator) {
   for (const auto& [key, binding] : bindings) translator.add_msl_resource_binding(binding);
 }
 
-// Before Metal 3.1 they need a buffer that aliases the texture, which only the host can make.
-void RefuseImageAtomics(const Module& module, const std::string& target, Diagnostics& diagnostics) {
-  ForEachInstruction(module, [&](Value value) {
-    if (module[value].op == Op::ImageTexelPointer) {
-      Refuse(diagnostics, module[value].position, target, "an atomic operation on an image");
-    }
-  });
+bool RefuseWhatMslLacks(const Module& module, const SourceTarget& target,
+                        Diagnostics& diagnostics) {
+  return RefuseOperations(module, target.name, diagnostics,
+                          [&](const ir::Instruction& instruction) {
+                            // Before Metal 3.1 it needs a buffer that aliases the texture, which
+                            // only the host can make.
+                            if (instruction.op == Op::ImageTexelPointer)
+                              return "an atomic operation on an image";
+                            const TypeInfo& lane = module[module.types.Lane(instruction.type)];
+                            return lane.is_float() && lane.bits == 64 ? "a double" : "";
+                          });
 }
 
 void EmitMslStage(const SlotPlan& plan, const Module& module, uint32_t helper_index,
                   const SourceTarget& target, const SourceOptions& options, TargetOutput& output,
                   Diagnostics& diagnostics) {
-  RefuseImageAtomics(module, target.name, diagnostics);
   MslTranslator translator(module, WriteSpirv(module, {.debug_info = options.debug_info}));
   spirv_cross::CompilerMSL::Options metal;
   metal.set_msl_version(static_cast<uint32_t>(target.version / 10),
@@ -93,6 +95,7 @@ TargetOutput EmitMsl(Program program, const SourceTarget& target, const SourceOp
   std::map<std::string, uint32_t> ends;
   AssignSlots(*plan, ArgumentTableOf, "sampler", ends);
   for (const LinkedStage& stage : plan->program.stages) {
+    if (RefuseWhatMslLacks(stage.module, target, diagnostics)) break;
     EmitMslStage(*plan, stage.module, ends["buffer"], target, options, output, diagnostics);
   }
   return output;

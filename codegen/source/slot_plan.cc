@@ -9,6 +9,7 @@
 #include "codegen/source/varyings.h"
 #include "codegen/spirv/refuse.h"
 #include "ir/interface.h"
+#include "ir/literal_string.h"
 #include "ir/walk.h"
 #include "lowering/flatten_blocks.h"
 #include "lowering/identifiers.h"
@@ -27,6 +28,18 @@ void RefuseWhatBothLack(const Module& module, const std::string& target, Diagnos
     Refuse(diagnostics, module[module.entry].position, target,
            fmt::format("a {} stage", Name(stage)));
   }
+  // SPIRV-Cross would write these as GLSL.
+  RefuseOperations(module, target, diagnostics, [&](const Instruction& instruction) -> std::string {
+    const Op op = instruction.op;
+    if (op == Op::ExtInst)
+      return fmt::format("a function of {}", LiteralString(module[instruction.args[0]].literals));
+    if (Name(op).starts_with("Subgroup"))
+      return "a function of ARB_shader_ballot or ARB_shader_group_vote";
+    if (op == Op::ReadClockKHR) return "a clock";
+    const bool is_float_atomic =
+        Name(op).starts_with("Atomic") && module[instruction.type].is_float();
+    return is_float_atomic ? "an atomic operation on a float" : "";
+  });
   for (const Value global : module.globals) {
     if (module[global].op != Op::Variable) continue;
     const Decorations& decorations = module.symbol(global).decorations;
@@ -44,11 +57,20 @@ void RefuseWhatBothLack(const Module& module, const std::string& target, Diagnos
 
 // Direct3D matches signatures by position, and Metal wants the same type on both sides.
 void MirrorVaryings(Module& vertex, Module& fragment) {
-  const ValueMap<bool> used = FindUsedValues(fragment);
+  lowering::NameScope names("");
+  for (const Value global : vertex.globals) {
+    if (!IsVariableIn(vertex, global, StorageClass::Output))
+      names.Reserve(vertex.symbol(global).name);
+  }
+  for (const Value global : fragment.globals) {
+    if (!IsVariableIn(fragment, global, StorageClass::Input))
+      names.Reserve(fragment.symbol(global).name);
+  }
   for (Varying varying : MatchVaryings(vertex, fragment)) {
     if (!varying.input) AddMatchingInput(vertex, fragment, varying);
-    if (!used[varying.input]) MentionInput(fragment, varying.input);
-    fragment.symbol(varying.input).name = vertex.symbol(varying.output).name;
+    MentionInput(fragment, varying.input);
+    std::string& name = vertex.symbol(varying.output).name;
+    fragment.symbol(varying.input).name = name = names.Take(name);
   }
 }
 
@@ -103,7 +125,8 @@ std::vector<PlannedResource> ListResources(const Program& program) {
 }  // namespace
 
 std::optional<SlotPlan> PlanSlots(Program program, const SourceTarget& target,
-                                  const SourceOptions& options, Diagnostics& diagnostics) {
+                                  const SourceOptions& options, Diagnostics& diagnostics,
+                                  void (*reshape)(Module&)) {
   const size_t errors = diagnostics.error_count();
   auto lowered = lowering::LowerToVulkan(
       std::move(program), {options.assumed_clip, lowering::kDirect3dClip}, diagnostics);
@@ -113,16 +136,30 @@ std::optional<SlotPlan> PlanSlots(Program program, const SourceTarget& target,
     lowering::FlattenBlocks(stage.module, StorageClass::Input);
     lowering::FlattenBlocks(stage.module, StorageClass::Output);
     RefuseWhatBothLack(stage.module, target.name, diagnostics);
+    if (reshape != nullptr) reshape(stage.module);
   }
   if (diagnostics.error_count() != errors) return std::nullopt;
-  if (stages.size() == 2) MirrorVaryings(stages[0].module, stages[1].module);
+
   std::vector<PlannedResource> resources = ListResources(lowered->program);
   for (LinkedStage& stage : stages) {
     if (lowered->program.dialect == Dialect::kOpenGl)
       lowering::RenameLegacyBuiltIns(stage.module, "");
     NameGlobals(stage.module);
   }
+  if (stages.size() == 2) MirrorVaryings(stages[0].module, stages[1].module);
   return SlotPlan{std::move(lowered->program), std::move(resources)};
+}
+
+bool RefuseOperations(const Module& module, const std::string& target, Diagnostics& diagnostics,
+                      const std::function<std::string(const Instruction&)>& describe) {
+  bool found = false;
+  ForEachInstruction(module, [&](Value value) {
+    const std::string what = found ? "" : describe(module[value]);
+    if (what.empty()) return;
+    Refuse(diagnostics, module[value].position, target, what);
+    found = true;
+  });
+  return found;
 }
 
 void AssignSlots(SlotPlan& plan, std::string (*space_of)(const PlannedResource&),

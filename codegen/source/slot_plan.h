@@ -30,9 +30,16 @@ struct SlotPlan {
   std::vector<PlannedResource> resources;  // By set and binding, then the push constants.
 };
 
-// Reports the stages and features that neither language has.
+// Reports the stages and features that neither language has. `reshape` may change each stage before
+// its resources are listed.
 std::optional<SlotPlan> PlanSlots(ir::Program program, const SourceTarget& target,
-                                  const SourceOptions& options, ir::Diagnostics& diagnostics);
+                                  const SourceOptions& options, ir::Diagnostics& diagnostics,
+                                  void (*reshape)(ir::Module&) = nullptr);
+
+// Reports the first instruction that `describe` has words for, and returns whether there is one.
+bool RefuseOperations(const ir::Module& module, const std::string& target,
+                      ir::Diagnostics& diagnostics,
+                      const std::function<std::string(const ir::Instruction&)>& describe);
 
 // Gives each resource the next slots of the space that `space_of` names, and each combined sampler
 // those of `sampler_space` too. `ends` has the first free slot of each space, before and after.

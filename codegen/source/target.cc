@@ -6,10 +6,12 @@
 #include <array>
 #include <utility>
 
+#include "codegen/source/foreign_names.h"
 #include "codegen/source/glsl.h"
 #include "codegen/source/glsl_features.h"
 #include "codegen/source/hlsl.h"
 #include "codegen/source/msl.h"
+#include "codegen/source/prepare.h"
 
 namespace glsl_link::codegen {
 namespace {
@@ -69,6 +71,13 @@ std::optional<TargetOutput> EmitSource(ir::Program program, const SourceTarget& 
   const auto emit = target.language == Language::kHlsl  ? EmitHlsl
                     : target.language == Language::kMsl ? EmitMsl
                                                         : EmitGlsl;
+  for (ir::LinkedStage& stage : program.stages) {
+    const bool is_spirv = std::ranges::any_of(program.units, [&](const auto& unit) {
+      return unit->stage() == stage.module.stage && unit->declarations.version.number == 0;
+    });
+    if (is_spirv) NameForeignSymbols(stage.module);
+    PrepareForTranslation(stage.module);
+  }
   const size_t errors = diagnostics.error_count();
   TargetOutput output = emit(std::move(program), target, options, diagnostics);
   output.target = target.name;

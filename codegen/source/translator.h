@@ -34,20 +34,25 @@ class Translator : public Compiler {
   }
 
   std::string Translate(std::string_view target, ir::Diagnostics& diagnostics) {
+    std::string text;
+    std::string reason;
     try {
-      std::string text = this->compile();
-      // SPIRV-Cross leaves a comment or a made-up name for what it does not know.
-      for (const std::string_view mark : {"// unimplemented ", "gl_BuiltIn_"}) {
-        if (text.find(mark) == std::string::npos) continue;
-        Refuse(diagnostics, UnfinishedPosition(), target,
-               "an operation or a built-in that SPIRV-Cross does not know");
-      }
-      return text;
+      text = this->compile();
     } catch (const spirv_cross::CompilerError& error) {
-      Refuse(diagnostics, UnfinishedPosition(), target,
-             fmt::format("this {} stage: {}", Name(module_.stage), error.what()));
-      return {};
+      text = this->get_partial_source();
+      reason = error.what();
+      reason.erase(reason.find_last_not_of(".\n") + 1);
     }
+    // For what it does not know, SPIRV-Cross leaves a comment or makes up a name.
+    for (const std::string_view mark : {"// unimplemented ", "gl_BuiltIn_"}) {
+      if (text.find(mark) != std::string::npos)
+        reason = "it has an operation or a built-in that SPIRV-Cross does not know";
+    }
+    if (!reason.empty()) {
+      Refuse(diagnostics, UnfinishedPosition(), target,
+             fmt::format("this {} stage: {}", Name(module_.stage), reason));
+    }
+    return text;
   }
 
  protected:

@@ -49,6 +49,26 @@ Type WithoutLayout(Module& module, Type type) {
   return module.types.Intern(std::move(info));
 }
 
+Type WithoutBools(Module& module, Type type) {
+  TypeInfo info = module[type];
+  if (info.is_bool()) return module.types.Uint();
+  if (info.element && !info.is_pointer()) info.element = WithoutBools(module, info.element);
+  for (StructMember& member : info.members) member.type = WithoutBools(module, member.type);
+  return module.types.Intern(std::move(info));
+}
+
+void MakeBoolsUints(Module& module) {
+  ValueMap<Value> replacements;
+  for (const Value global : module.globals) {
+    if (!IsVariableIn(module, global, StorageClass::UniformConstant)) continue;
+    const Type type = WithoutBools(module, module.PointeeOf(global));
+    if (type == module.PointeeOf(global)) continue;
+    replacements[global] =
+        lowering::CopyVariable(module, global, StorageClass::UniformConstant, type);
+  }
+  lowering::ReplaceVariables(module, replacements);
+}
+
 // Returns the name of the block that each new uniform was.
 ValueMap<std::string> MakeBlocksLoose(Module& module, bool uniform_blocks_too) {
   ValueMap<Value> replacements;
@@ -152,6 +172,7 @@ class OpenGlLowerer {
       if (module.Has(capability))
         Refuse(diagnostics_, module[module.entry].position, "OpenGL", what);
     }
+    if (!options_.has_bool_uniforms) MakeBoolsUints(module);
     const auto samplers = lowering::CombineSamplers(module, diagnostics_);
     const auto block_names = MakeBlocksLoose(module, from_vulkan_ && !options_.has_uniform_blocks);
     for (const Value global : module.globals) {

@@ -23,6 +23,7 @@ struct OpenGlUniform {
 
 struct OpenGlOptions {
   bool has_uniform_blocks = true;  // If not, those of a Vulkan source become loose structs.
+  bool has_bool_uniforms = true;   // If not, they become uints.
 };
 
 // Leaves no descriptor set, push constant, or separate texture or sampler. A Vulkan source's

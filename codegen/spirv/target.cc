@@ -68,7 +68,8 @@ std::optional<TargetOutput> EmitOpenGlSpirv(Program program,
   if (program.dialect == Dialect::kOpenGl) lowering::ConvertLegacyBuiltIns(program, diagnostics);
   lowering::ConvertClipSpace(program, assumed_clip, lowering::kOpenGlClip,
                              /*has_coordinate_layouts=*/true, diagnostics);
-  std::vector<OpenGlUniform> uniforms = LowerToOpenGl(program, {}, diagnostics);
+  std::vector<OpenGlUniform> uniforms =
+      LowerToOpenGl(program, {.has_bool_uniforms = false}, diagnostics);
   if (diagnostics.error_count() != errors) return std::nullopt;
   NumberEveryUniform(uniforms);
   for (LinkedStage& stage : program.stages) {

@@ -59,8 +59,8 @@ class ShaderTest:
     def version_line(self) -> str:
         """What piglit puts before a shader that names no version."""
         for requirement in self.requirements:
-            if match := re.match(r"GLSL( ES)? *>= *(\d)\.(\d\d)", requirement):
-                number = match[2] + match[3]
+            if match := re.match(r"GLSL( ES)? *>= *(\d)\.(\d\d?)", requirement):
+                number = match[2] + match[3].ljust(2, "0")
                 return f"#version {number}{' es' if match[1] and number != '100' else ''}\n"
         return ""
 
