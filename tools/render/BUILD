@@ -147,3 +147,8 @@ sh_test(
     ],
     env = {"PYTHONPATH": "."},
 )
+
+filegroup(
+    name = "python",
+    srcs = glob(["*.py"]),
+)

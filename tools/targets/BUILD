@@ -1,0 +1,33 @@
+cc_binary(
+    name = "worker",
+    srcs = ["worker.cc"],
+    deps = [
+        "//third_party:fmt",
+        "//tools/corpus:serve",
+        "//tools/render:check",
+    ],
+)
+
+[sh_test(
+    name = name,
+    srcs = [name + ".py"],
+    data = glob(["*.py"]) + data + [
+        "//cli:glsl-link",
+        "//examples:programs",
+        "//tools/conformance:python",
+        "//tools/corpus:python",
+    ],
+    env = {
+        "GLSL_LINK": "$(rootpath //cli:glsl-link)",
+        "PYTHONPATH": ".",
+    },
+) for name, data in {
+    "targets_test": [
+        ":worker",
+        "//testdata:cases",
+        "//testdata:golden.py",
+        "//tools/generate:python",
+        "//tools/render:python",
+    ],
+    "webgl_test": ["webgl.html"],
+}.items()]

@@ -1,0 +1,84 @@
+#!/usr/bin/env python3
+"""The forward example's essl300 output draws the right colour in Chromium's WebGL 2."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+from tools.corpus.programs import Program
+from tools.targets.emit import emit
+
+FILES = ("forward.vert", "forward.frag", "lighting.glsl")
+IDENTITY = [float(row == column) for column in range(4) for row in range(4)]
+ALBEDO = [200, 102, 51, 255]
+LIGHT = [0.5, 0.75, 1.0]
+FAR_LIGHT = {"position": [0, 0, 9, 1]}
+# A triangle that faces the eye, with one light straight above its middle, a quarter of its radius
+# away.
+VALUES = {
+    "inPosition": [-1, -1, 0, 3, -1, 0, -1, 3, 0],
+    "inNormal": [0, 0, 1] * 3,
+    "inUv": [0, 0] * 3,
+    "model": IDENTITY,
+    "albedoMap": ALBEDO,
+    "Frame": {
+        "viewProjection": IDENTITY,
+        "eye": [0, 0, 2],
+        "lights": [FAR_LIGHT, {"position": [0, 0, 1, 4], "color": LIGHT}, FAR_LIGHT, FAR_LIGHT],
+    },
+}
+CHROMIUM_FLAGS = [
+    "--headless",
+    "--use-angle=swiftshader",
+    "--enable-unsafe-swiftshader",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+]
+
+
+def expected_pixel() -> list[float]:
+    detail = 0.75 + 0.25 * ALBEDO[1] / 255
+    albedo = [channel / 255 * detail for channel in ALBEDO[:3]]
+    strength = (1 - 1 / 4) ** 2
+    return [
+        255 * (own * 0.08 + light * strength * (own + 1))
+        for own, light in zip(albedo, LIGHT, strict=True)
+    ]
+
+
+def load(page: Path) -> str:
+    as_root = ["--no-sandbox"] if os.geteuid() == 0 else []
+    profile = f"--user-data-dir={page.parent / 'profile'}"
+    command = ["chromium", *CHROMIUM_FLAGS, *as_root, profile, "--dump-dom", page.as_uri()]
+    environment = os.environ | {"HOME": str(page.parent), "TMPDIR": str(page.parent)}
+    result = subprocess.run(
+        command, capture_output=True, text=True, env=environment, timeout=200, check=True
+    )
+    return re.findall(r"<output>(.*?)</output>", result.stdout, re.DOTALL)[0]
+
+
+class WebGlTest(unittest.TestCase):
+    def test_the_forward_example_draws(self) -> None:
+        program = Program("forward", tuple(Path("examples/forward", name) for name in FILES))
+        # Chromium puts a socket there, whose path must be short.
+        with tempfile.TemporaryDirectory(dir="/tmp") as scratch:
+            folder = Path(scratch)
+            emitted = emit(program, ["essl300", "json"], [], folder)
+            data = {"sources": emitted.stages, "reflection": emitted.reflection(), "values": VALUES}
+            (folder / "program.js").write_text(f"const PROGRAM = {json.dumps(data)};")
+            shown = load(Path(shutil.copy("tools/targets/webgl.html", folder)))
+        self.assertRegex(shown, "^pixel ")
+        for actual, expected in zip(shown.split()[1:4], expected_pixel(), strict=True):
+            self.assertAlmostEqual(int(actual), expected, delta=1.5)
+
+
+if __name__ == "__main__":
+    unittest.main()
