@@ -1,13 +1,9 @@
 #include "lowering/vulkan_form.h"
 
-#include <fmt/core.h>
-
-#include <map>
 #include <utility>
 
-#include "ir/interface.h"
 #include "ir/pass_runner.h"
-#include "ir/walk.h"
+#include "lowering/attributes.h"
 #include "lowering/built_ins.h"
 #include "lowering/descriptors.h"
 #include "lowering/legacy_built_ins.h"
@@ -24,29 +20,6 @@ void RemoveUniformLocations(Module& module) {
   for (const Value global : module.globals) {
     if (ResourceKindOf(module, global))
       module.symbol(global).decorations.Remove(Decoration::Location);
-  }
-}
-
-// Desktop OpenGL lets attributes share a location, and counts only one for a dvec4.
-void RefuseOverlappingAttributes(const Module& module, Diagnostics& diagnostics) {
-  const ValueMap<bool> used = FindUsedValues(module);
-  std::map<std::pair<uint32_t, uint32_t>, Value> owners;  // By location and first component.
-  for (const Value global : module.globals) {
-    if (!used[global] || !IsVariableIn(module, global, StorageClass::Input)) continue;
-    const Symbol& symbol = module.symbol(global);
-    const auto location = symbol.decorations.Get(Decoration::Location);
-    const uint32_t component = symbol.decorations.Get(Decoration::Component).value_or(0);
-    const uint32_t count = location ? LocationCount(module, module.PointeeOf(global)) : 0;
-    for (uint32_t index = 0; index < count; ++index) {
-      const auto [owner, is_free] = owners.try_emplace({*location + index, component}, global);
-      if (is_free) continue;
-      diagnostics
-          .Error("attribute-overlap", PositionOf(module, global),
-                 fmt::format("attributes '{}' and '{}' share location {}, which only OpenGL allows",
-                             symbol.name, module.symbol(owner->second).name, *location + index))
-          .AddNote(PositionOf(module, owner->second), "the other is declared here");
-      break;
-    }
   }
 }
 

@@ -16,6 +16,8 @@
 #include "codegen/spirv/opengl_form.h"
 #include "ir/pass_runner.h"
 #include "ir/walk.h"
+#include "lowering/attributes.h"
+#include "lowering/built_ins.h"
 #include "lowering/descriptors.h"
 #include "lowering/legacy_built_ins.h"
 #include "lowering/optimize_stage.h"
@@ -109,6 +111,31 @@ std::vector<Placement> PlanProgram(Program& program, const SourceTarget& target,
   return PlanGlslNames(program.dialect, language, interface, uniforms, diagnostics);
 }
 
+// Before GLSL 1.40, a vertex stage that never writes gl_Position does not link.
+void MentionPosition(Module& module) {
+  const Value position =
+      lowering::FindBuiltIn(module, BuiltIn::Position, StorageClass::Output).variable;
+  if (position && FindUsedValues(module)[position]) return;
+  const Type type = module.types.Vector(module.types.Float(), 4);
+  const Value output =
+      module.globals.emplace_back(module.AddVariable(StorageClass::Output, type, "gl_Position"));
+  module.symbol(output).decorations.Set(Decoration::BuiltIn,
+                                        static_cast<uint32_t>(BuiltIn::Position));
+  std::vector<Value>& body = module[module.entry].region.body;
+  body.insert(body.begin(), module.Add(Op::Store, {}, {output, module.Zero(type)}));
+}
+
+void FitLanguage(Module& module, GlslLanguage& language, Diagnostics& diagnostics) {
+  const Version version = language.version();
+  if (!language.Has(Feature::kArrayValues)) ExpandArrayCopies(module);
+  if (version.is_es() && IsLegacy(version)) LeaveOnlyCountersInLoops(module);
+  if (module.stage == Stage::kVertex) {
+    if (version.number < kFirstVersionWithoutLegacy) MentionPosition(module);
+    if (version.is_es()) lowering::RefuseOverlappingAttributes(module, diagnostics);
+  }
+  RequireFeatures(module, language);
+}
+
 }  // namespace
 
 TargetOutput EmitGlsl(Program program, const SourceTarget& target, const SourceOptions& options,
@@ -124,9 +151,7 @@ TargetOutput EmitGlsl(Program program, const SourceTarget& target, const SourceO
   TargetOutput output{.placements = PlanProgram(program, target, options, languages, diagnostics)};
   for (size_t index = 0; index < languages.size() && diagnostics.error_count() == errors; ++index) {
     Module& module = program.stages[index].module;
-    if (!languages[index].Has(Feature::kArrayValues)) ExpandArrayCopies(module);
-    if (languages[index].version().number == 100) LeaveOnlyCountersInLoops(module);
-    RequireFeatures(module, languages[index]);
+    FitLanguage(module, languages[index], diagnostics);
     if (diagnostics.error_count() != errors) break;
     std::string text = TranslateToGlsl(module, languages[index], options.debug_info, diagnostics);
     CheckHiddenFunctions(module, text, languages[index], diagnostics);

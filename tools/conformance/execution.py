@@ -24,7 +24,8 @@ def find_execution_tests(piglit: Path, every: int) -> Iterator[str]:
     """One in `every` of the tests that draw and probe, leaving out those that scripts generate."""
     for file in sorted((piglit / "tests").rglob("*.shader_test"))[::every]:
         test = parse(file)
-        if test.shaders and any("probe" in command for command in test.commands):
+        is_glsl = test.shaders and not any(line.startswith("SPIRV") for line in test.requirements)
+        if is_glsl and any("probe" in command for command in test.commands):
             yield str(file.relative_to(piglit))
 
 

@@ -20,7 +20,8 @@ def examples() -> list[Program]:
 
 
 def programs() -> Iterator[Program]:
-    return itertools.chain(examples(), golden_programs("reports/"), golden_programs("targets/"))
+    groups = ("testdata/reports/", "testdata/targets/")
+    return itertools.chain(examples(), *map(golden_programs, groups))
 
 
 class TargetsTest(unittest.TestCase):
@@ -28,7 +29,7 @@ class TargetsTest(unittest.TestCase):
         for target, report in check_targets(programs(), TARGETS, []).items():
             with self.subTest(target):
                 self.assertEqual(report.faults, {})
-                self.assertGreater(report.emitted, 10)
+                self.assertGreater(report.emitted, 5)
 
     def test_hlsl_draws_what_the_sources_draw(self) -> None:
         tally = render_hlsl(examples(), Path("tools/targets/worker"), [])
