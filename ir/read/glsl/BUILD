@@ -18,6 +18,7 @@ HOOKS = [
     "12declareBlockERKNS_10TSourceLocERNS_7TVectorINS_8TTypeLocEEEPK" + POOL_STRING + "PNS_11TArraySizesE",
     "15declareVariableERKNS_10TSourceLocER" + POOL_STRING + "RKNS_11TPublicTypeEPNS_11TArraySizesEPNS_12TIntermTypedE",
     "16structArrayCheckERKNS_10TSourceLocERKNS_5TTypeE",
+    "16handleBinaryMathERKNS_10TSourceLocEPKcNS_9TOperatorEPNS_12TIntermTypedES8_",
     "18handleFunctionCallERKNS_10TSourceLocEPNS_9TFunctionEP11TIntermNode",
     "24handleFunctionDeclaratorERKNS_10TSourceLocERNS_9TFunctionEb",
     "24handleBracketDereferenceERKNS_10TSourceLocEPNS_12TIntermTypedES5_",

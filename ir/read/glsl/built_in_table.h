@@ -78,18 +78,12 @@ inline constexpr int32_t kFirstLimitValue = 1'000'000;
   X(type) X(dim) X(arrayed) X(shadow) X(ms) X(image) X(combined) X(sampler) X(external) X(yuv)
 
 // All that any built-in sets; the generator checks that.
-#define GLSL_LINK_QUALIFIER_FIELDS(X)                                                      \
-  X(storage)                                                                               \
-  X(builtIn)                                                                               \
-  X(precision)                                                                             \
-  X(invariant)                                                                             \
-  X(flat)                                                                                  \
-  X(patch)                                                                                 \
-  X(perPrimitiveNV)                                                                        \
-  X(perViewNV)                                                                             \
-  X(coherent)                                                                              \
-  X(volatil) X(readonly) X(writeonly) X(layoutStream) X(layoutXfbBuffer) X(layoutLocation) \
-      X(layoutIndex) X(layoutMatrix) X(layoutPacking) X(restrict)
+// clang-format off
+#define GLSL_LINK_QUALIFIER_FIELDS(X) \
+  X(storage) X(builtIn) X(precision) X(invariant) X(flat) X(patch) X(perPrimitiveNV) X(perViewNV) \
+  X(coherent) X(volatil) X(restrict) X(readonly) X(writeonly) X(layoutStream) X(layoutXfbBuffer) \
+  X(layoutLocation) X(layoutIndex) X(layoutMatrix) X(layoutPacking)
+// clang-format on
 
 extern const std::span<const BuiltInName> kBuiltInNames;  // Sorted.
 extern const BuiltInSymbol kBuiltInSymbols[];

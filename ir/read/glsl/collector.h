@@ -50,6 +50,7 @@ class Collector {
   void RemoveUnreachableFunctions(glslang::TIntermediate& tree);
 
   Declarations declarations;
+  bool uses_block_aggregates = false;  // An array or a struct in a block, as a whole.
 
  private:
   // glslang changes the high bits of a built-in's id when it is redeclared.

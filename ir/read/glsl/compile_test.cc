@@ -188,6 +188,7 @@ TEST_CASE("built-in calls with constant arguments are constants") {
        {0x0001C000, 0x7F7F0081}},
       {"vec4 v = vec4(unpackHalf2x16(0x3C00B800u), unpackUnorm2x16(0xFFFFu))",
        {word(-0.5F), word(1), word(1), 0}},
+      {"ivec2 v = ivec2(degrees(3.1415926535), 0.7 * 10.0)", {180, 7}},
       {"mat2 v = inverse(mat2(1, 2, 3, 4))", {word(-2), word(1), word(1.5F), word(-0.5F)}},
       {"vec3 v = transpose(mat3x2(1, 2, 3, 4, 5, 6))[1]", {word(2), word(4), word(6)}},
       {"float v = determinant(mat3(2, 0, 1, 1, 3, 0, 0, 1, 4)) + fma(2., 3., ldexp(1., 2))",

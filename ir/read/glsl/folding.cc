@@ -199,4 +199,15 @@ TIntermTyped* FoldBuiltInCall(TIntermTyped* call, const TIntermediate& tree) {
   return values.empty() ? call : tree.addConstantUnion(values, type, call->getLoc());
 }
 
+TIntermTyped* RoundToFloat(TIntermTyped* node) {
+  const TIntermConstantUnion* constant = node != nullptr ? node->getAsConstantUnion() : nullptr;
+  if (constant == nullptr || constant->getBasicType() != EbtFloat) return node;
+  TConstUnionArray values = constant->getConstArray();  // It shares the node's storage.
+  for (int index = 0; index < values.size(); ++index) {
+    if (values[index].getType() == EbtDouble)
+      values[index].setDConst(static_cast<float>(values[index].getDConst()));
+  }
+  return node;
+}
+
 }  // namespace glsl_link::ir::glsl

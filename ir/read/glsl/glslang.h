@@ -27,6 +27,12 @@ inline glslang::TString* NewPoolString(std::string_view text) {
 // line as its line, which is all that OpLine carries. Both count from 1.
 inline size_t TokenOf(const glslang::TSourceLoc& location) { return location.column - 1; }
 
+// Whether the operator takes a part of its left operand.
+inline bool IsSelection(glslang::TOperator op) {
+  return op == glslang::EOpIndexDirect || op == glslang::EOpIndexIndirect ||
+         op == glslang::EOpIndexDirectStruct || op == glslang::EOpVectorSwizzle;
+}
+
 inline EShLanguage ToGlslang(Stage stage) {
   constexpr EShLanguage kLanguages[kStageCount] = {
       EShLangVertex, EShLangTessControl, EShLangTessEvaluation, EShLangGeometry,

@@ -7,6 +7,7 @@
 #include "ir/read/glsl/hook.h"
 #include "ir/read/glsl/parser.h"
 #include "ir/read/glsl/shadow_lookups.h"
+#include "ir/read/glsl/temporaries.h"
 
 namespace glsl_link::ir::glsl {
 
@@ -58,6 +59,15 @@ GLSL_LINK_PARSER_HOOK(void, WrapupSwitchSubsequence,
 GLSL_LINK_HOOK(int, Lex, "_Z5yylexP7YYSTYPERN7glslang13TParseContextE", YYSTYPE* value,
                TParseContext& context) {
   return static_cast<Parser&>(context).Lex(*value);
+}
+
+GLSL_LINK_HOOK(
+    TIntermTyped*, HandleBinaryMath,
+    "_ZN7glslang13TParseContext16handleBinaryMathERKNS_10TSourceLocEPKcNS_9TOperatorEPNS_"
+    "12TIntermTypedES8_",
+    TParseContext* context, const TSourceLoc& location, const char* sign, TOperator op,
+    TIntermTyped* left, TIntermTyped* right) {
+  return RoundToFloat(RealHandleBinaryMath(context, location, sign, op, left, right));
 }
 
 // The collector finds the calls, and glslang's graph of them takes quadratic time to build.
@@ -134,7 +144,7 @@ TIntermTyped* Parser::Ftransform(const Location& location) {
 TIntermTyped* Parser::HandleFunctionCall(const Location& location, TFunction* call,
                                          TIntermNode* arguments) {
   if (call->getBuiltInOp() != EOpNull)
-    return RealHandleFunctionCall(this, location, call, arguments);
+    return RoundToFloat(RealHandleFunctionCall(this, location, call, arguments));
   symbols_.DeclareFor(*call);
   bool is_built_in = false;
   if (call->getMangledName() == "ftransform(" &&
@@ -149,7 +159,8 @@ TIntermTyped* Parser::HandleFunctionCall(const Location& location, TFunction* ca
   call_ = call;
   TIntermTyped* result = RealHandleFunctionCall(this, location, call, arguments);
   call_ = nullptr;
-  return MarkShadowLookup(FoldBuiltInCall(result, intermediate), intermediate);
+  if (!report_.failed()) KeepArgumentOrder(*result, symbolTable, intermediate);
+  return MarkShadowLookup(RoundToFloat(FoldBuiltInCall(result, intermediate)), intermediate);
 }
 
 TFunction* Parser::HandleFunctionDeclarator(const Location& location, TFunction& function,

@@ -9,6 +9,7 @@
 
 #include "ir/read/glsl/extensions.h"
 #include "ir/read/glsl/scanner.h"
+#include "ir/read/glsl/temporaries.h"
 
 int yyparse(glslang::TParseContext* context);
 
@@ -148,6 +149,7 @@ void Parser::FinishTree() {
   collector_.NoteStageQualifiers(derived, true, 0);
   if (report_.failed()) return;
   collector_.Finish(linkageSymbols, intermediate);
+  if (collector_.uses_block_aggregates) CopyOutOfBlocks(symbolTable, intermediate);
   if (options_.is_whole_stage) collector_.RemoveUnreachableFunctions(intermediate);
 }
 

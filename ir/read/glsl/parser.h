@@ -159,6 +159,8 @@ class Parser final : public glslang::TParseContext {
   size_t line_start_ = 0;            // The first token of the current line.
   size_t last_plain_names_[2] = {};  // The numbers of the last two tokens that named no type.
   size_t faulty_statement_ = SIZE_MAX;
+  int inserted_token_ = 0;    // Of the grammar, to be given next.
+  bool closes_body_ = false;  // Whether the next ';' ends a body that was given a '{'.
   bool has_given_token_ = false;
   bool at_reserved_word_ = false;
 

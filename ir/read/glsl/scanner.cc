@@ -96,6 +96,13 @@ int Parser::LexIdentifier(YYSTYPE& value, const Token& token) {
     case PRECISION:
       if (symbolTable.atGlobalLevel()) collector_.NotePrecisionStatement(next_token_ - 1);
       break;
+    case DO:  // glslang gives its body no scope of its own, unless that has braces.
+      if (source_.tokens[next_token_].kind == TokenKind::kIdentifier &&
+          !IsControlKeyword(source_.Spelling(next_token_))) {
+        inserted_token_ = LEFT_BRACE;
+        closes_body_ = true;
+      }
+      break;
     case SUBROUTINE:
       report_.Fatal("unsupported", token.position, "subroutines are not supported");
       break;
@@ -121,7 +128,8 @@ int Parser::LexNumber(YYSTYPE& value, const Token& token) {
     report_.Error("version", token.position, "a floating-point suffix needs GLSL ES 3.00");
   }
   if (!number.is_integer()) {
-    value.lex.d = number.real;
+    value.lex.d =
+        number.type == Number::Type::kFloat ? static_cast<float>(number.real) : number.real;
   } else if (number.type == Number::Type::kInt64 || number.type == Number::Type::kUint64) {
     value.lex.u64 = number.integer;
   } else {
@@ -160,6 +168,7 @@ bool Parser::ApplyRepair() {
 }
 
 int Parser::Lex(YYSTYPE& value) {
+  if (inserted_token_ != 0) return scanner_->Punctuation(std::exchange(inserted_token_, 0));
   if (!recovery_.repairs.empty() && ApplyRepair()) {
     value.lex.loc = {};
     return scanner_->Punctuation(SEMICOLON);
@@ -194,6 +203,8 @@ int Parser::Lex(YYSTYPE& value) {
     default:
       if (token.kind == TokenKind::kSemicolon || token.kind == TokenKind::kComma)
         CountMemberUses(token, nullptr);
+      if (token.kind == TokenKind::kSemicolon && std::exchange(closes_body_, false))
+        inserted_token_ = RIGHT_BRACE;
       return scanner_->Punctuation(kGrammarTokens[static_cast<size_t>(token.kind)]);
   }
 }

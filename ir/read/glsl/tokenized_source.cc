@@ -19,21 +19,21 @@ struct Bracket {
   size_t depth() const { return std::max(deepest, operators + inner); }
 };
 
-bool IsControl(std::string_view word) {
-  return word == "if" || word == "else" || word == "for" || word == "do" || word == "while" ||
-         word == "switch" || word == "case" || word == "return";
-}
-
 bool OpensList(const TokenizedSource& source, size_t token, const Bracket& outer) {
   const TokenKind kind = source.tokens[token].kind;
   const TokenKind previous = source.tokens[token - 1].kind;
   if (kind == TokenKind::kLeftBrace) return previous == TokenKind::kAssign || outer.is_list;
   return kind == TokenKind::kLeftParen &&
          (previous == TokenKind::kRightBracket ||
-          (previous == TokenKind::kIdentifier && !IsControl(source.Spelling(token - 1))));
+          (previous == TokenKind::kIdentifier && !IsControlKeyword(source.Spelling(token - 1))));
 }
 
 }  // namespace
+
+bool IsControlKeyword(std::string_view word) {
+  return word == "if" || word == "else" || word == "for" || word == "do" || word == "while" ||
+         word == "switch" || word == "case" || word == "return";
+}
 
 size_t TokenizedSource::StatementStart(size_t token) const {
   const auto ends_statement = [](TokenKind kind) {

@@ -40,6 +40,8 @@ struct TokenizedSource {
   size_t CalleeBefore(size_t close) const;
 };
 
+bool IsControlKeyword(std::string_view word);  // `if`, `return` and so on.
+
 // Bounds the depth of the tree that parsing would build, which every later step recurses over.
 void CheckDepth(const TokenizedSource& source, Report& report);
 

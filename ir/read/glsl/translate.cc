@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "ir/read/glsl/constant_index.h"
+#include "ir/read/glsl/mistyped.h"
 #include "ir/read/glsl/shadow_lookups.h"
 #include "ir/read/spirv/reader.h"
 
@@ -150,6 +151,8 @@ std::optional<Module> Translate(glslang::TIntermediate& tree, const TokenizedSou
   BindFunctions(*module, declarations);
   BindGlobals(*module, declarations);
   RemoveUndeclaredModes(*module, declarations);
+  ConvertBlockBools(*module);
+  if (source.words.Find("writeonly") != 0) SpecializeImageParameters(*module);
   return module;
 }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "ir/read/glsl/bounds.h"
+#include "ir/read/glsl/temporaries.h"
 #include "ir/read/glsl/type_sizes.h"
 
 namespace glsl_link::ir::glsl {
@@ -12,11 +13,6 @@ namespace {
 using namespace glslang;
 
 enum Access : uint8_t { kReads = 1, kWrites = 2 };
-
-bool IsSelection(TOperator op) {
-  return op == EOpIndexDirect || op == EOpIndexIndirect || op == EOpIndexDirectStruct ||
-         op == EOpVectorSwizzle;
-}
 
 int ConstantIndex(const TIntermBinary& step) {
   return step.getRight()->getAsConstantUnion()->getConstArray()[0].getIConst();
@@ -64,6 +60,7 @@ void UseFinder::Mark(Use& use, uint8_t access, Position position, const TIntermB
 }
 
 void UseFinder::Visit(TIntermTyped& place, uint8_t access) {
+  collector_.uses_block_aggregates |= IsAggregateInBlock(place);
   const size_t outer = steps_.size();
   TIntermTyped* base = &place;
   for (TIntermBinary* step = base->getAsBinaryNode(); step != nullptr && IsSelection(step->getOp());
