@@ -73,11 +73,13 @@ class TargetBuilder {
     std::string target_names;
     size_t uses = 0;  // The Vulkan form is one, however many targets share it.
     bool needs_vulkan_form = false;
+    bool runs_vulkan_form = false;  // If not, it only serves the reflection.
     std::optional<ProgramCopies> optimized;
     std::optional<lowering::VulkanProgram> vulkan_form;
 
     void Serve(const Target& target, bool in_vulkan_form) {
       target_names += (target_names.empty() ? "" : ", ") + target.name;
+      runs_vulkan_form |= in_vulkan_form && target.kind < Kind::kJson;
       if (!in_vulkan_form || !std::exchange(needs_vulkan_form, true)) ++uses;
     }
   };
@@ -136,8 +138,10 @@ class TargetBuilder {
   lowering::VulkanProgram* VulkanForm(Variant& variant) {
     if (std::exchange(variant.needs_vulkan_form, false)) {
       variant.vulkan_form = context_.runner.Time("lower to Vulkan", [&] {
-        return lowering::LowerToVulkan(variant.optimized->Take(), {.assumed_clip = clip_},
-                                       context_.diagnostics);
+        return lowering::LowerToVulkan(
+            variant.optimized->Take(),
+            {.assumed_clip = clip_, .only_to_describe = !variant.runs_vulkan_form},
+            context_.diagnostics);
       });
       if (!variant.vulkan_form) return nullptr;
       for (const ir::LinkedStage& stage : variant.vulkan_form->program.stages) {

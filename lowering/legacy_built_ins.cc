@@ -152,14 +152,17 @@ void RefuseUnplaced(Module& module, Diagnostics& diagnostics) {
   };
   if (std::ranges::none_of(module.globals, is_unplaced)) return;
   const ValueMap<bool> used = FindUsedValues(module);
+  ValueMap<Value> replacements;
   for (const Value global : module.globals) {
-    if (!is_unplaced(global) || !used[global]) continue;
+    if (!is_unplaced(global)) continue;
+    replacements[global] = PrivateCopy(module, global);
+    if (!used[global]) continue;
     diagnostics.Error(kLegacyRule, PositionOf(module, global),
                       fmt::format("'{}' connects to OpenGL's fixed function or to a stage outside "
                                   "the program, which only the 'glsl' target can express",
                                   LegacyName(module, global)));
   }
-  std::erase_if(module.globals, is_unplaced);
+  ReplaceVariables(module, replacements);
 }
 
 void PlaceLegacyAttributes(Module& module, const Layout& layout) {

@@ -36,6 +36,8 @@ void RemoveEmptiedUniforms(Module& module) {
 std::optional<VulkanProgram> LowerToVulkan(Program program, const VulkanOptions& options,
                                            Diagnostics& diagnostics) {
   const size_t errors = diagnostics.error_count();
+  Diagnostics unheard;
+  Diagnostics& refusals = options.only_to_describe ? unheard : diagnostics;
   const bool from_opengl = program.dialect == Dialect::kOpenGl;
   for (LinkedStage& stage : program.stages) {
     Module& module = stage.module;
@@ -50,11 +52,11 @@ std::optional<VulkanProgram> LowerToVulkan(Program program, const VulkanOptions&
     RemoveUniformLocations(module);
     if (module.stage != Stage::kVertex) continue;
     ConvertVertexNumbering(module, Dialect::kVulkan);
-    RefuseOverlappingAttributes(module, diagnostics);
+    RefuseOverlappingAttributes(module, refusals);
   }
-  if (from_opengl) ConvertLegacyBuiltIns(program, diagnostics);
+  if (from_opengl) ConvertLegacyBuiltIns(program, refusals);
   ConvertClipSpace(program, options.assumed_clip, options.target_clip,
-                   /*has_coordinate_layouts=*/false, diagnostics);
+                   /*has_coordinate_layouts=*/false, refusals);
   std::vector<DefaultUniform> default_uniforms = GatherDefaultBlock(program);
   for (LinkedStage& stage : program.stages) RemoveEmptiedUniforms(stage.module);
   if (diagnostics.error_count() != errors) return std::nullopt;

@@ -15,6 +15,8 @@ namespace glsl_link::lowering {
 struct VulkanOptions {
   std::optional<ClipSpace> assumed_clip;  // By the shaders. Without one, positions pass through.
   ClipSpace target_clip = kVulkanClip;
+  // The result is only for the reflection, so what Vulkan could not run is left out in silence.
+  bool only_to_describe = false;
 };
 
 struct VulkanProgram {

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <utility>
 
+#include "codegen/source/temporaries.h"
 #include "codegen/spirv/refuse.h"
 #include "codegen/spirv/writer.h"
 #include "ir/diagnostics.h"
@@ -19,7 +20,10 @@ template <typename Compiler>
 class Translator : public Compiler {
  public:
   Translator(const ir::Module& module, SpirvModule spirv)
-      : Compiler(std::move(spirv.words)), module_(module), spirv_(std::move(spirv)) {}
+      : Compiler(std::move(spirv.words)), module_(module), spirv_(std::move(spirv)) {
+    for (const ir::Value value : FindTemporaries(module))
+      this->forced_temporaries.insert(IdOf(value));
+  }
 
   // 0 for a value that the translation leaves out.
   uint32_t IdOf(ir::Value value) const { return spirv_.value_ids[value]; }

@@ -3,7 +3,6 @@
 
 import json
 import os
-import re
 import shutil
 import subprocess
 import tempfile
@@ -62,7 +61,7 @@ def load(page: Path) -> str:
     result = subprocess.run(
         command, capture_output=True, text=True, env=environment, timeout=200, check=True
     )
-    return re.findall(r"<output>(.*?)</output>", result.stdout, re.DOTALL)[0]
+    return result.stdout.partition("<output>")[2].partition("</output>")[0]
 
 
 class WebGlTest(unittest.TestCase):
