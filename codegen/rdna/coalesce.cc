@@ -16,6 +16,7 @@ class Coalescer {
   explicit Coalescer(Function& function)
       : function_(function),
         candidate_(function.units.size()),
+        merged_(function.units.size()),
         conflicts_(function.units.size()),
         leader_(function.units.size()),
         at_target_(function.constructs.size()),
@@ -24,6 +25,11 @@ class Coalescer {
   }
 
   void Run() {
+    for (const Construct& construct : function_.constructs) {
+      for (const Operand result : construct.results) {
+        merged_[result.value] = function_.IsMerged(construct, result) ? 1 : 0;
+      }
+    }
     ForEachPair([&](Operand result, Operand value) {
       candidate_[result.value] = candidate_[value.value] = 1;
     });
@@ -52,15 +58,15 @@ class Coalescer {
         for (size_t index = 0; index < construct.results.size(); ++index) {
           const Operand result = construct.results[index];
           const Operand value = construct.edges[edge]->operands[index];
-          const bool is_plain_copy = function_.IsVector(result) || !construct.divergent;
-          if (is_plain_copy && CanShare(result, value)) visit(result, value);
+          if (CanShare(result, value)) visit(result, value);
         }
       }
     }
   }
 
   bool CanShare(Operand result, Operand value) const {
-    if (!value.is_temporary()) return false;
+    if (!value.is_temporary() || merged_[result.value] != 0 || merged_[value.value] != 0)
+      return false;
     const Unit& unit = function_[value];
     return unit.size == result.size && unit.bank == function_[result].bank &&
            (unit.definition == nullptr || unit.definition->tied_operand() == nullptr);
@@ -164,6 +170,7 @@ class Coalescer {
 
   Function& function_;
   std::vector<uint8_t> candidate_;
+  std::vector<uint8_t> merged_;  // These live all through their construct.
   std::vector<std::vector<uint32_t>> conflicts_;
   std::vector<uint32_t> leader_;
   std::vector<LiveSet> at_target_;  // By construct: where its edges lead, without its results.

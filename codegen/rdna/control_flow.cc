@@ -20,6 +20,7 @@ class ControlFlowLowering {
     Survey();
     if (function_.starts_without_lanes) SetExec(MaskConstant(true));
     StartHelpers();
+    function_.prologue_end = emit_(Opcode::reserve);
     for (index_ = 0; index_ < function_.code.size(); ++index_) {
       Instruction& instruction = *function_.code[index_];
       emit_.position = instruction.position;
@@ -68,17 +69,12 @@ class ControlFlowLowering {
     if (edge.opcode != Opcode::edge || edge.immediate != construct) return false;
     const Construct& target = function_.constructs[construct];
     for (size_t at = 0; at < target.results.size(); ++at) {
-      const bool idle = IsMerged(target, target.results[at])
+      const bool idle = function_.IsMerged(target, target.results[at])
                             ? edge.operands[at].is(0)
                             : edge.operands[at] == target.results[at];
       if (!idle) return false;
     }
     return true;
-  }
-
-  // A mask that lanes bring at different times starts empty, and each edge adds its own.
-  bool IsMerged(const Construct& construct, Operand result) const {
-    return construct.divergent && !function_.IsVector(result);
   }
 
   uint32_t NewLabel() { return function_.label_count++; }
@@ -131,7 +127,7 @@ class ControlFlowLowering {
   State& Open(uint32_t id) {
     const Construct& construct = function_.constructs[id];
     for (const Operand result : construct.results) {
-      if (IsMerged(construct, result)) emit_(Opcode::copy, result, {MaskConstant(false)});
+      if (function_.IsMerged(construct, result)) emit_(Opcode::copy, result, {MaskConstant(false)});
     }
     open_.push_back(id);
     states_[id].region_end = NewLabel();
@@ -219,7 +215,7 @@ class ControlFlowLowering {
     for (size_t index = 0; index < target.results.size(); ++index) {
       const Operand result = target.results[index];
       const Operand value = edge.operands[index];
-      if (!IsMerged(target, result)) {
+      if (!function_.IsMerged(target, result)) {
         if (value != result) moves.emplace_back(result, value);
       } else if (!value.is(0)) {
         const Operand lanes =
@@ -249,8 +245,11 @@ class ControlFlowLowering {
     Place(state.region_end);
     Place(state.target);
     open_.pop_back();
+    // Where no lane comes out of an `if`'s only region, the waiting lanes are all that is left.
     const bool collects =
-        construct.kind == Opcode::begin_block ? !construct.holds_loop : construct.loses_lanes;
+        construct.kind == Opcode::begin_block
+            ? !construct.holds_loop
+            : construct.loses_lanes && (state.has_else || construct.edges.size() > 1);
     if (state.saved && collects) {
       emit_(Opcode::s_or_b64, kExecMask, {kExecMask, state.saved});
     } else if (state.saved) {

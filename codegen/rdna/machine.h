@@ -208,7 +208,8 @@ class Function {
   std::vector<uint32_t> data;  // Constant tables, which follow the code.
   uint32_t label_count = 0;
   uint32_t scratch_bytes = 0;
-  bool starts_without_lanes = false;  // The hardware does not set exec for a merged stage.
+  const Instruction* prologue_end = nullptr;  // After it, exec holds every lane that has inputs.
+  bool starts_without_lanes = false;          // The hardware does not set exec for a merged stage.
 
   Operand NewTemporary(uint32_t size, Bank bank = Bank::kScalar);
   Operand NewMask();
@@ -224,6 +225,10 @@ class Function {
   }
   bool IsDivergent(Operand operand) const {
     return operand.is_temporary() && (*this)[operand].divergent;
+  }
+  // A mask that lanes bring at different times starts empty, and each edge adds its own.
+  bool IsMerged(const Construct& construct, Operand result) const {
+    return construct.divergent && !IsVector(result);
   }
   Instruction* DefinitionOf(Operand operand) const {
     return operand.is_temporary() ? (*this)[operand].definition : nullptr;

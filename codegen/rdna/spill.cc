@@ -13,10 +13,11 @@ class Spiller {
   uint32_t Run(const std::vector<Eviction>& evictions) {
     Survey();
     for (const Eviction eviction : evictions) PlanEviction(eviction);
-    for (const Input& input : function_.inputs) Save(input.temporary, input.temporary);
+    SaveInputs(Bank::kScalar);
     for (Instruction* instruction : function_.code) {
       ++time_;
       Rewrite(*instruction);
+      if (instruction == function_.prologue_end) SaveInputs(Bank::kVector);
     }
     function_.code = std::move(emit_.code);
     return spilled_;
@@ -121,6 +122,12 @@ class Spiller {
     // What has been reloaded before, and evicted again, is not shared again.
     reload->last_read = plan.is_saved ? time_ : time_ - kReloadLifetime;
     return reload->copy.value;
+  }
+
+  void SaveInputs(Bank bank) {
+    for (const Input& input : function_.inputs) {
+      if (function_[input.temporary].bank == bank) Save(input.temporary, input.temporary);
+    }
   }
 
   void Save(Operand temporary, Operand value) {

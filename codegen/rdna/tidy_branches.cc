@@ -19,8 +19,7 @@ class BranchTidier {
       const bool unreachable = index > 0 && function_.code[index - 1]->opcode == Opcode::s_branch;
       if (instruction.is_branch() && (unreachable || !TidyBranch(instruction))) {
         --uses_[instruction.immediate];
-      } else if (!IsUnusedLabel(instruction) && !IsDeadExecWrite(instruction) &&
-                 !FoldEmptyExec(instruction)) {
+      } else if (!IsUnusedLabel(instruction) && !IsDeadExecWrite(instruction)) {
         UseVccDirectly(instruction);
         reversed_.push_back(&instruction);
       }
@@ -66,17 +65,11 @@ class BranchTidier {
       const Instruction& skipped = Next(distance);
       const bool obeys_exec = (skipped.is_vector_alu() && !skipped.has(kCrossLane)) ||
                               skipped.format() == Format::kInterpolation;
-      if (!obeys_exec && skipped.opcode != Opcode::s_cbranch_execnz && !EmptiesExec(skipped) &&
-          !IsUnusedLabel(skipped)) {
+      if (!obeys_exec && skipped.opcode != Opcode::s_cbranch_execnz && !IsUnusedLabel(skipped)) {
         return true;
       }
     }
     return true;
-  }
-
-  static bool EmptiesExec(const Instruction& instruction) {
-    return instruction.opcode == Opcode::s_mov_b64 && instruction.result == kExecMask &&
-           instruction.operands[0].is(0);
   }
 
   bool IsDeadExecWrite(const Instruction& write) const {
@@ -92,18 +85,6 @@ class BranchTidier {
       if (next.result == kExecMask) return true;
     }
     return false;
-  }
-
-  // exec = 0, then exec |= saved.
-  bool FoldEmptyExec(const Instruction& instruction) {
-    if (!EmptiesExec(instruction)) return false;
-    size_t distance = 0;
-    while (IsUnusedLabel(Next(distance))) ++distance;
-    Instruction& next = Next(distance);
-    if (next.opcode != Opcode::s_or_b64 || next.result != kExecMask) return false;
-    next.opcode = Opcode::s_mov_b64;
-    next.operands = next.operands.subspan(1);
-    return true;
   }
 
   // A comparison clears the bits of the lanes that do not run, so its result needs no masking.

@@ -13,6 +13,8 @@ namespace {
 
 using Outcome = render::Verdict::Outcome;
 
+constexpr uint32_t kSeedWithoutPerspective = 2;  // And the next.
+
 bool DerivesLevels(const Object& object) {
   const auto derives = [](const Instruction& instruction) {
     const std::string& name = instruction.name;
@@ -20,6 +22,14 @@ bool DerivesLevels(const Object& object) {
   };
   return std::ranges::any_of(object.symbols, [&](const auto& symbol) {
     return std::ranges::any_of(symbol.second.code, derives);
+  });
+}
+
+// Lavapipe corrects these for perspective with the W of the pixel's centre, which is only right
+// where W is constant.
+bool InterpolatesOffCenter(const Request& request) {
+  return std::ranges::any_of(request.sources, [](const Source& source) {
+    return source.text.find("interpolateAtOffset") != std::string::npos;
   });
 }
 
@@ -47,6 +57,9 @@ class EmulatorCheck {
     request.options.vgpr_limit = 16;
     request.options.sgpr_limit = 40;
     const Result confined = linker_.Link(request);
+    if (result.status == Status::kTargetError) {
+      return {Outcome::kUnrunnable, "", result.diagnostics[0].text};
+    }
     if (!confined.ok())
       return {result.ok() ? Outcome::kInvalid : Outcome::kRefused, "",
               glsl_link::Format(confined.diagnostics)};
@@ -55,7 +68,10 @@ class EmulatorCheck {
     const char* run = "";
     try {
       Object object = ReadObject(elf);
-      RenderReference(result, DerivesLevels(object) && !options_.keeps_levels);
+      render::SceneOptions scene{.seed =
+                                     InterpolatesOffCenter(request) ? kSeedWithoutPerspective : 0};
+      if (DerivesLevels(object) && !options_.keeps_levels) scene.texture_levels = 1;
+      RenderReference(result, scene);
       Compare(std::move(object));
       run = "with 16 VGPRs: ";
       if (confined_elf != elf) Compare(ReadObject(confined_elf));
@@ -68,10 +84,8 @@ class EmulatorCheck {
   }
 
  private:
-  void RenderReference(const Result& result, bool one_level) {
+  void RenderReference(const Result& result, render::SceneOptions scene) {
     options_.announce("the reference, lavapipe");
-    render::SceneOptions scene;
-    if (one_level) scene.texture_levels = 1;
     scenes_.assign(options_.scene_count, render::MakeScene(result.Find("json")->bytes, scene));
     for (uint32_t attempt = 0; attempt < options_.attempts && !varies_; ++attempt) {
       for (render::Scene& each : scenes_) render::Seed(each, scene.seed++);

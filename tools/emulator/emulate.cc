@@ -62,9 +62,12 @@ class PixelEngine {
     const Rasterizer rasterizer(object_, primitive, size_);
     std::vector<Pixel> pixels;
     for (uint32_t quad = 0; quad < size_ * size_ / 4; ++quad) {
+      const uint32_t left = 2 * quad % size_;
+      const uint32_t top = 2 * quad / size_ * 2;
+      if (!rasterizer.MayTouch(left, top)) continue;
       for (uint32_t lane = 0; lane < 4; ++lane) {
-        const uint32_t x = 2 * quad % size_ + lane % 2;
-        const uint32_t y = 2 * quad / size_ * 2 + lane / 2;
+        const uint32_t x = left + lane % 2;
+        const uint32_t y = top + lane / 2;
         pixels.push_back({rasterizer.At(x, y), x, y, rasterizer.is_front()});
         if (pixels.back().doubtful) LeaveOpen(pixels.back());
       }
@@ -207,9 +210,9 @@ class PixelEngine {
 
 }  // namespace
 
-Emulation Emulate(const Object& object, const render::Scene& scene,
-                  const Tessellator& tessellator) {
-  Host host(object, scene);
+Emulation Emulate(const Object& object, const render::Scene& scene, const Tessellator& tessellator,
+                  Memory memory) {
+  Host host(object, scene, std::move(memory));
   Emulation emulation;
   if (object.HasStage("cs")) {
     Dispatch(host);

@@ -18,7 +18,8 @@ struct Emulation {
   std::map<std::string, std::vector<bool>> unspecified;
 };
 
-// Throws Fault.
-Emulation Emulate(const Object& object, const render::Scene& scene, const Tessellator& tessellator);
+// `memory` holds what buffer references point at. Throws Fault.
+Emulation Emulate(const Object& object, const render::Scene& scene, const Tessellator& tessellator,
+                  Memory memory = {});
 
 }  // namespace glsl_link::emulator

@@ -69,8 +69,11 @@ Dwords Halves(uint64_t address) {
 
 }  // namespace
 
-Host::Host(const Object& program, const render::Scene& drawn)
-    : object(program), scene(drawn), text_(AllocateTable(program.text)) {
+Host::Host(const Object& program, const render::Scene& drawn, Memory initial)
+    : object(program),
+      scene(drawn),
+      memory(std::move(initial)),
+      text_(AllocateTable(program.text)) {
   if (object.Number("glsl_link.abi.version") != 1)
     throw Fault("the ELF has another version of the ABI");
   BindInternalTable(BindResources());

@@ -16,7 +16,7 @@ class Host {
  public:
   static constexpr uint32_t kRingBytes = 64 * 1024;
 
-  Host(const Object& program, const render::Scene& drawn);
+  Host(const Object& program, const render::Scene& drawn, Memory initial);
 
   const Object& object;
   const render::Scene& scene;

@@ -39,6 +39,10 @@ class ImageInstruction {
       for (uint32_t index = 0; index < operand->count; ++index)
         address_.push_back(operand->first + index);
     }
+    for (size_t start = 0, end = 0; end != std::string::npos; start = end + 1) {
+      end = name_.find('_', start);
+      words_.push_back(std::string_view(name_).substr(start, end - start));
+    }
     const uint32_t type = texture_.type();
     is_layered_ = type == kImageCube || type == kImage1DArray || type == kImage2DArray ||
                   type == kImage2DMultisampledArray;
@@ -66,9 +70,7 @@ class ImageInstruction {
 
  private:
   // Whether `part` is one of the words of the instruction's name.
-  bool Has(const std::string& part) const {
-    return (name_ + "_").find("_" + part + "_") != std::string::npos;
-  }
+  bool Has(std::string_view part) const { return std::ranges::count(words_, part) != 0; }
 
   uint32_t AddressWord(size_t index, uint32_t lane) const {
     if (index >= address_.size()) throw Fault("the address is too short");
@@ -157,6 +159,7 @@ class ImageInstruction {
   const Operand& data_;
   Texture texture_;
   uint32_t channels_;
+  std::vector<std::string_view> words_;
   std::vector<uint32_t> address_;  // Its registers.
   bool is_layered_ = false;
 };

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 #include <map>
 #include <string>
 
@@ -92,24 +91,18 @@ IntegerOperation FindIntegerOperation(std::string_view name) {
   return found == kByName.end() ? nullptr : found->second;
 }
 
-bool Compare(std::string_view name, long double a, long double b) {
+Comparison::Comparison(std::string_view name) {
+  static const std::map<std::string_view, std::string_view> kOutcomes = {
+      {"lt", "1000"},  {"eq", "0100"},  {"le", "1100"},  {"gt", "0010"},  {"lg", "1010"},
+      {"ne", "1010"},  {"ge", "0110"},  {"o", "1110"},   {"u", "0001"},   {"nlt", "0111"},
+      {"neq", "1011"}, {"nle", "0011"}, {"ngt", "1101"}, {"nlg", "0101"}, {"nge", "1001"}};
   name.remove_suffix(4);
-  const std::string_view test = name.substr(name.rfind('_') + 1);
-  if (test == "u" || test == "o") return std::isunordered(a, b) == (test == "u");
-  const bool negated = test.size() == 3;
-  const std::string_view plain = test.substr(negated ? 1 : 0);
-  if (plain == "eq") return (a == b) != negated;
-  if (plain == "lt") return (a < b) != negated;
-  if (plain == "le") return (a <= b) != negated;
-  if (plain == "gt") return (a > b) != negated;
-  if (plain == "ge") return (a >= b) != negated;
-  if (plain == "lg" || plain == "ne") return (a < b || a > b) != negated;
-  throw Fault("the emulator lacks this comparison");
+  const auto found = kOutcomes.find(name.substr(name.rfind('_') + 1));
+  if (found == kOutcomes.end()) throw Fault("the emulator lacks this comparison");
+  outcomes_ = found->second;
 }
 
-long double ValueOf(std::string_view name, uint64_t bits) {
-  const uint32_t width = name.ends_with("64") ? 64 : name.ends_with("16") ? 16 : 32;
-  const char kind = name[name.size() - 3];
+long double NumberType::ValueOf(uint64_t bits) const {
   if (kind == 'f') return DecodeFloat(bits, width);
   return kind == 'i' ? static_cast<long double>(Signed(bits, width)) : bits;
 }

@@ -209,8 +209,8 @@ uint64_t AtomicResult(std::string_view name, bool is_wide, uint64_t old, uint64_
   const char kind = Mentions(name, "_f")                            ? 'f'
                     : Mentions(name, "_sm") || Mentions(name, "_i") ? 'i'
                                                                     : 'u';
-  const std::string type = kind + std::string(is_wide ? "64" : "32");
-  return (ValueOf(type, data) < ValueOf(type, old)) == Mentions(name, "min") ? data : old;
+  const NumberType type(kind + std::string(is_wide ? "64" : "32"));
+  return (type.ValueOf(data) < type.ValueOf(old)) == Mentions(name, "min") ? data : old;
 }
 
 }  // namespace

@@ -110,8 +110,17 @@ Fragment Rasterizer::OnPoint(double x, double y) const {
   return fragment;
 }
 
+bool Rasterizer::MayTouch(uint32_t x, uint32_t y) const {
+  const double reach = 3 + point_size_;
+  uint32_t common_sides = 15;
+  for (const auto& [right, down, depth, w] : corners_) {
+    common_sides &= (right > (x + reach) * w ? 1 : 0) | (right < (x - reach) * w ? 2 : 0) |
+                    (down > (y + reach) * w ? 4 : 0) | (down < (y - reach) * w ? 8 : 0);
+  }
+  return !is_culled_ && common_sides == 0;
+}
+
 Fragment Rasterizer::At(uint32_t x, uint32_t y) const {
-  if (is_culled_) return {};
   if (corners_.size() == 1) return OnPoint(x + 0.5, y + 0.5);
   Fragment fragment =
       corners_.size() == 2 ? OnLine(x + 0.5, y + 0.5) : OnTriangle(x + 0.5, y + 0.5);

@@ -24,6 +24,8 @@ class Rasterizer {
 
   // The pixel need not be covered. On a point, the second and third weights are its coordinates.
   Fragment At(uint32_t x, uint32_t y) const;
+  // False only if the pixel is far from the primitive.
+  bool MayTouch(uint32_t x, uint32_t y) const;
   bool is_front() const { return is_front_; }
 
  private:

@@ -17,8 +17,8 @@ std::optional<bool> SccAfter(std::string_view name, uint64_t a, uint64_t b, uint
   if (StartsWithAny(name, {"s_mov", "s_cselect", "s_mul", "s_bfm", "s_brev", "s_ff1", "s_flbit"}))
     return std::nullopt;
   if (StartsWithAny(name, {"s_add", "s_sub"})) return result >> 32 != 0;
-  if (name.starts_with("s_min")) return ValueOf(name, a) < ValueOf(name, b);
-  if (name.starts_with("s_max")) return ValueOf(name, a) > ValueOf(name, b);
+  if (name.starts_with("s_min")) return NumberType(name).ValueOf(a) < NumberType(name).ValueOf(b);
+  if (name.starts_with("s_max")) return NumberType(name).ValueOf(a) > NumberType(name).ValueOf(b);
   return (result & FirstLanes(bits)) != 0;
 }
 
@@ -56,8 +56,8 @@ void ExecuteScalar(Wave& wave, const Instruction& instruction) {
   if (const IntegerOperation operation = FindIntegerOperation(name)) {
     RunArithmetic(wave, instruction, operation);
   } else if (name.starts_with("s_cmp_")) {
-    wave.SetScalar(kScc, Compare(name, ValueOf(name, wave.Read(operands[0])),
-                                 ValueOf(name, wave.Read(operands[1])))
+    wave.SetScalar(kScc, Comparison(name).Holds(NumberType(name).ValueOf(wave.Read(operands[0])),
+                                                NumberType(name).ValueOf(wave.Read(operands[1])))
                              ? 1
                              : 0);
   } else if (name == "s_bitcmp1_b32") {

@@ -9,7 +9,7 @@ namespace {
 
 constexpr size_t kMostPatches = 8;
 constexpr size_t kLevelWords = 6;
-constexpr size_t kMostPoints = 60'000;
+constexpr size_t kMostPoints = 30'000;
 
 constexpr const char* kEmptySource = "#version 450\nvoid main() {}";
 constexpr const char* kControlSource = R"(#version 450
@@ -31,6 +31,8 @@ layout(binding = 1) buffer Points { uint count; float words[]; };
 void main() {
   uint first = atomicAdd(count, 3 * point.length());
   for (int i = 0; i < 3 * point.length(); ++i) words[first + i] = point[i / 3][i % 3];
+  gl_PointSize = 1;
+  EmitVertex();
 })";
 
 Request RecordingProgram(const TessellatorInput& input) {

@@ -70,19 +70,13 @@ const std::pair<std::string_view, FloatOperation> kFloatOperations[] = {
 #undef OPERATION
 // clang-format on
 
-// `type` is such as "f32" or "u16".
-uint32_t WidthOf(std::string_view type) {
-  return type.ends_with("64") ? 64 : type.ends_with("16") ? 16 : 32;
-}
-bool IsFloatType(std::string_view type) { return type[type.size() - 3] == 'f'; }
-
-double Flushed(double value, std::string_view type) {
-  return type.ends_with("f32") && std::abs(value) < 0x1p-126 ? std::copysign(0.0, value) : value;
+double Flushed(double value, NumberType type) {
+  return type.width == 32 && std::abs(value) < 0x1p-126 ? std::copysign(0.0, value) : value;
 }
 
-uint64_t Encoded(double value, std::string_view type) {
-  if (IsFloatType(type)) return EncodeFloat(Flushed(value, type), WidthOf(type));
-  const bool is_signed = type[0] == 'i';
+uint64_t Encoded(double value, NumberType type) {
+  if (type.kind == 'f') return EncodeFloat(Flushed(value, type), type.width);
+  const bool is_signed = type.kind == 'i';
   if (std::isnan(value)) return 0;
   return static_cast<int64_t>(
       std::clamp(value, is_signed ? -0x1p31 : 0, is_signed ? 0x1p31 - 1 : 0x1p32 - 1));
@@ -107,6 +101,12 @@ class VectorInstruction {
     if (name_ == "v_cndmask_b32") {
       const uint64_t mask = wave_.Read(operands_[3], 0, 64);
       return Write([&](uint32_t lane) { return Bits(1 + (mask >> lane & 1), lane, 32); });
+    }
+    if (name_ == "v_add_co_ci_u32" && operands_[1].first == kNull) {
+      const uint64_t carries = wave_.Read(operands_[4], 0, 64);
+      return Write([&](uint32_t lane) {
+        return Bits(2, lane, 32) + Bits(3, lane, 32) + (carries >> lane & 1);
+      });
     }
     if (name_.starts_with("v_mbcnt")) {
       const uint32_t shift = name_ == "v_mbcnt_hi_u32_b32" ? 32 : 0;
@@ -153,8 +153,8 @@ class VectorInstruction {
     return operand.negate ? bits ^ sign : bits;
   }
 
-  double Real(size_t index, uint32_t lane, std::string_view type) const {
-    return Flushed(static_cast<double>(ValueOf(type, Bits(index, lane, WidthOf(type)))), type);
+  double Real(size_t index, uint32_t lane, NumberType type) const {
+    return Flushed(static_cast<double>(type.ValueOf(Bits(index, lane, type.width))), type);
   }
 
   // Every lane reads before any writes.
@@ -171,28 +171,28 @@ class VectorInstruction {
   }
 
   void RunFloat() const {
-    const std::string_view source_type = name_.substr(name_.size() - 3);
+    const NumberType source_type(name_);
     std::string_view stem = name_.substr(2, name_.size() - 6);
-    std::string_view result_type = source_type;
+    NumberType result_type = source_type;
     if (stem.starts_with("cvt_") || stem.starts_with("frexp_exp_")) {
-      result_type = stem.substr(stem.size() - 3);
+      result_type = NumberType(stem);
       stem.remove_suffix(4);
     }
     const auto* row =
         std::ranges::find(kFloatOperations, stem, [](const auto& known) { return known.first; });
     if (row == std::end(kFloatOperations) ||
-        !(IsFloatType(source_type) || IsFloatType(result_type))) {
+        !(source_type.kind == 'f' || result_type.kind == 'f')) {
       throw Fault("the emulator lacks this instruction");
     }
     const double scale = static_cast<double>(instruction_.Number("mul").value_or(1)) /
                          static_cast<double>(instruction_.Number("div").value_or(1));
     const bool has_domain = stem == "log" || stem == "sqrt" || stem == "rsq";
     const bool clamps = instruction_.Has("clamp");
-    const std::string_view second_type = stem == "ldexp" ? "i32" : source_type;
+    const NumberType second_type(stem == "ldexp" ? "i32" : name_);
     const size_t third = stem == "fmac" ? 0 : 3;
-    const double below_one = stem == "fract" && result_type == "f32" ? 1 - 0x1p-24 : INFINITY;
+    const double below_one = stem == "fract" && result_type.width == 32 ? 1 - 0x1p-24 : INFINITY;
     // The upper half of a 16-bit result's register is not cleared.
-    const uint64_t upper_half = WidthOf(result_type) == 16 ? kGarbage & 0xffff0000 : 0;
+    const uint64_t upper_half = result_type.width == 16 ? kGarbage & 0xffff0000 : 0;
     Write([&](uint32_t lane) {
       double value = scale * row->second(Real(1, lane, source_type), Real(2, lane, second_type),
                                          Real(third, lane, source_type));
@@ -206,9 +206,11 @@ class VectorInstruction {
   void RunComparison() const {
     const bool writes_exec = name_.starts_with("v_cmpx");
     const size_t first = writes_exec ? 0 : 1;
+    const Comparison comparison(name_);
+    const NumberType type(name_);
     uint64_t mask = 0;
     ForEachLane(wave_.exec(), [&](uint32_t lane) {
-      if (Compare(name_, Real(first, lane, name_), Real(first + 1, lane, name_)))
+      if (comparison.Holds(Real(first, lane, type), Real(first + 1, lane, type)))
         mask |= uint64_t{1} << lane;
     });
     wave_.SetScalar(writes_exec ? kExec : operands_[0].first, mask, 2);
@@ -240,12 +242,13 @@ class VectorInstruction {
     const std::string& attribute = operands_[2].text;  // "attr3.y"
     const std::array<uint32_t, 3> parameter = wave_.pixel->parameter(
         std::stoul(attribute.substr(4)), std::string_view("xyzw").find(attribute.back()));
+    const NumberType type(name_);
     const bool is_first = name_ == "v_interp_p1_f32";
     Write([&](uint32_t lane) {
       if (name_ == "v_interp_mov_f32")
         return parameter[operands_[1].text == "p0" ? 0 : operands_[1].text == "p10" ? 1 : 2];
-      return AsBits(AsFloat(parameter[is_first ? 1 : 2]) * Real(1, lane, "f32") +
-                    (is_first ? AsFloat(parameter[0]) : Real(0, lane, "f32")));
+      return AsBits(AsFloat(parameter[is_first ? 1 : 2]) * Real(1, lane, type) +
+                    (is_first ? AsFloat(parameter[0]) : Real(0, lane, type)));
     });
   }
 

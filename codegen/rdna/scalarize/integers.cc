@@ -9,6 +9,11 @@ Operand DivideByConstant(Builder& build, Operand a, uint32_t divisor) {
   if (a.is_constant()) return Immediate(a.value / divisor);
   const uint32_t shift = std::bit_width(divisor - 1);
   if (std::has_single_bit(divisor)) return build.ShiftRight(a, Immediate(shift));
+  const uint64_t power = uint64_t{1} << (31 + shift);
+  if (divisor - power % divisor <= uint64_t{1} << (shift - 1)) {  // 32 bits of multiplier suffice.
+    const Operand product = build(Opcode::v_mul_hi_u32, {a, Immediate(power / divisor + 1)});
+    return build.ShiftRight(product, Immediate(shift - 1));
+  }
   const uint64_t factor = (((uint64_t{1} << shift) - divisor) << 32) / divisor + 1;
   const Operand high = build(Opcode::v_mul_hi_u32, {a, Immediate(factor)});
   const Operand half_rest = build.ShiftRight(build.Subtract(a, high), Immediate(1));

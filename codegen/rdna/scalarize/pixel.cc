@@ -143,7 +143,7 @@ class PixelPorts : public Ports {
   Numbers Differentiate(const ir::Instruction& instruction) {
     // The opcodes come in threes, x, y and width: plain, fine, coarse.
     const auto rank = static_cast<uint32_t>(instruction.op) - static_cast<uint32_t>(ir::Op::DPdx);
-    const bool fine = rank / 3 == 1;
+    const bool fine = rank / 3 != 2;  // It costs no more.
     const Floats singles(build_, 32);
     const Floats own(build_, stage_.BitsOf(instruction.type));
     Numbers lanes = stage_[instruction.args[0]];

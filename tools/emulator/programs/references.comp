@@ -1,0 +1,33 @@
+#version 450
+// Checks itself, since lavapipe lacks these features. `heap` starts as the numbers 0, 1, 2..., and
+// the first word of each of `picked` is ten times its index.
+#extension GL_EXT_buffer_reference2 : require
+#extension GL_EXT_nonuniform_qualifier : require
+#extension GL_EXT_shader_atomic_float : require
+#extension GL_EXT_shader_atomic_int64 : require
+#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+#include "checks.glsl"
+layout(buffer_reference, buffer_reference_align = 16) buffer Quad { uvec4 words; };
+layout(buffer_reference) buffer Heap { uint words[1000]; Quad link; uint64_t wide; float sum; };
+layout(push_constant) uniform Push { Heap heap; };
+layout(binding = 1) buffer Picked { uint tens, count; } picked[];
+void main() {
+  uint own = gl_LocalInvocationIndex;
+  check(heap.words[own + 1u] == own + 1u && heap.words[999] == 999u);
+  Quad quad = Quad(heap) + own;
+  check(quad.words == 4u * own + uvec4(0, 1, 2, 3));
+  check(picked[nonuniformEXT(own % 3u)].tens == own % 3u * 10u);
+  check(atomicAdd(picked[nonuniformEXT(own % 3u)].count, 1u) < 43u);
+  barrier();
+  quad.words = uvec4(own);
+  if (own == 0u) { heap.link = quad + 5; heap.wide = 0xfffffff0ul; heap.sum = 0.5; }
+  memoryBarrierBuffer();
+  barrier();
+  check(heap.link.words.z == 5u);
+  atomicAdd(heap.wide, 1ul);
+  atomicAdd(heap.sum, 0.25);
+  memoryBarrierBuffer();
+  barrier();
+  check(heap.wide == 0x100000070ul && heap.sum == 32.5 && picked[2].count == 42u);
+  finish();
+}
