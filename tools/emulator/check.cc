@@ -25,6 +25,16 @@ bool DerivesLevels(const Object& object) {
   });
 }
 
+// gl_PointCoord means nothing on other primitives.
+bool DrawsPoints(const Object& object) {
+  const auto is_point_coord = [](const auto& entry) {
+    return entry.first.ends_with(".pt_sprite_tex") && entry.second != 0;
+  };
+  return object.Register("pa_cl_vs_out_cntl.use_vtx_point_size") != 0 && !object.HasStage("hs") &&
+         object.Register("vgt_shader_stages_en.gs_stage_en") == 0 &&
+         std::ranges::any_of(object.numbers, is_point_coord);
+}
+
 // Lavapipe corrects these for perspective with the W of the pixel's centre, which is only right
 // where W is constant.
 bool InterpolatesOffCenter(const Request& request) {
@@ -71,7 +81,7 @@ class EmulatorCheck {
       render::SceneOptions scene{.seed =
                                      InterpolatesOffCenter(request) ? kSeedWithoutPerspective : 0};
       if (DerivesLevels(object) && !options_.keeps_levels) scene.texture_levels = 1;
-      RenderReference(result, scene);
+      RenderReference(result, scene, DrawsPoints(object));
       Compare(std::move(object));
       run = "with 16 VGPRs: ";
       if (confined_elf != elf) Compare(ReadObject(confined_elf));
@@ -84,9 +94,14 @@ class EmulatorCheck {
   }
 
  private:
-  void RenderReference(const Result& result, render::SceneOptions scene) {
+  void RenderReference(const Result& result, render::SceneOptions scene, bool draws_points) {
     options_.announce("the reference, lavapipe");
-    scenes_.assign(options_.scene_count, render::MakeScene(result.Find("json")->bytes, scene));
+    render::Scene model = render::MakeScene(result.Find("json")->bytes, scene);
+    if (draws_points) {
+      model.topology = render::Topology::kPoints;
+      model.primitive_size = 1;
+    }
+    scenes_.assign(options_.scene_count, model);
     for (uint32_t attempt = 0; attempt < options_.attempts && !varies_; ++attempt) {
       for (render::Scene& each : scenes_) render::Seed(each, scene.seed++);
       expected_ = lavapipe_.Render(render::ModulesOf(result), scenes_);

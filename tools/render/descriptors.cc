@@ -144,6 +144,7 @@ void Descriptors::Upload(VkCommandBuffer commands, const Scene& scene) const {
     for (size_t index = 0; index < elements_[resource].size(); ++index) {
       const Element& element = elements_[resource][index];
       const std::vector<uint32_t>& words = scene.resources[resource].elements[index];
+      if (element.staging.words.empty()) continue;  // A sampler.
       std::copy(words.begin(), words.end(), element.staging.words.begin());
       if (element.handle != VK_NULL_HANDLE) element.Upload(commands);
     }

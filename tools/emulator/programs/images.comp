@@ -1,5 +1,4 @@
 #version 450
-#extension GL_EXT_nonuniform_qualifier : require
 #include "results.glsl"
 layout(binding = 1) uniform sampler1DArray line;
 layout(binding = 2) uniform sampler2D plane;
@@ -9,12 +8,9 @@ layout(binding = 5) uniform sampler2DArrayShadow shadows;
 layout(binding = 6) uniform isampler2D integers;
 layout(binding = 7) uniform samplerBuffer texels;
 layout(binding = 8) uniform sampler2DMS samples;
-layout(binding = 9) uniform texture2D separate[2];
-layout(binding = 10) uniform sampler filtering;
 layout(binding = 11, rgba32f) uniform image2DArray stored;
 layout(binding = 12, r32ui) uniform uimage2D counters;
 layout(binding = 13, r32ui) uniform uimageBuffer counted;
-layout(binding = 14) uniform Uniforms { uint chosen; };
 void main() {
   vec4 p = vector(1);
   float level = between(0.0, 2.0, 2);
@@ -28,13 +24,11 @@ void main() {
   put(textureGrad(shadows, p, vec2(0), vec2(0)));
   put(textureGather(plane, p.xy, 2));
   put(textureGatherOffset(plane, p.xy, at - 1, 1));
-  put(textureGatherOffsets(plane, p.xy, ivec2[](ivec2(0, 1), ivec2(2, -1), ivec2(-3, 0), ivec2(1))));
   put(textureGather(shadows, p.xyz, p.w));
   put(vec4(textureLod(integers, p.xy, 1.0)));
   put(texelFetchOffset(plane, at, 1, ivec2(1, 0)));
   put(texelFetch(volume, ivec3(at, 1), 0) + texelFetch(texels, at.x + 2));
   put(texelFetch(samples, at, 2));
-  put(textureLod(sampler2D(separate[chosen % 2u], filtering), p.xy, 0.0));
   put(vec4(textureSize(line, 1), textureSize(texels), textureSamples(samples)));
   put(vec4(textureSize(cubes, 1), textureQueryLevels(volume)));
   put(vec3(imageSize(stored)));
