@@ -20,6 +20,7 @@ struct Landing {
   };
 
   uint32_t label = 0;
+  std::span<const Value> receivers;
   std::vector<Edge> edges;
 };
 
@@ -74,22 +75,33 @@ class FunctionWriter {
       const Op op = module_[value].op;
       if (Landing* landing = landings.Of(op)) {
         code_.Write(Op::Branch, {AddEdge(*landing, value)});
+      } else if (op == Op::Unreachable) {
+        WriteUnreachable(landings);
       } else if (!Is(op, kConstruct)) {
         WriteOperation(value);
       } else if (landings.yield == landings.continue_loop && IsLoopTest(value)) {
         WriteLoopTest(value, landings);
       } else {
         WriteLine(value);
-        Landing merge{globals_.NewId()};
+        Landing merge{globals_.NewId(), module_.construct(value).results};
         if (op == Op::Loop) {
           WriteLoop(value, merge);
         } else {
           WriteSelection(value, merge, landings);
         }
-        Land(merge, module_.construct(value).results);
-        if (merge.edges.empty()) return code_.Write(Op::Unreachable, {});
+        Land(merge);
+        if (merge.edges.empty()) return WriteUnreachable(landings);
       }
     }
+  }
+
+  // Every block of a continue construct must lead to the back edge, even one that never runs.
+  void WriteUnreachable(const Landings& landings) {
+    if (continuing_depth_ == 0) return code_.Write(Op::Unreachable, {});
+    Landing::Edge& edge = landings.yield->edges.emplace_back(Landing::Edge{block_});
+    for (const Value receiver : landings.yield->receivers)
+      edge.values.push_back(globals_.UndefId(module_.TypeOf(receiver)));
+    code_.Write(Op::Branch, {landings.yield->label});
   }
 
   void WriteOperation(Value value) {
@@ -112,11 +124,11 @@ class FunctionWriter {
     return landing.label;
   }
 
-  void Land(const Landing& landing, const std::vector<Value>& receivers) {
+  void Land(const Landing& landing) {
     StartBlock(landing.label);
     if (landing.edges.empty()) return;
-    for (size_t index = 0; index < receivers.size(); ++index) {
-      const Value receiver = receivers[index];
+    for (size_t index = 0; index < landing.receivers.size(); ++index) {
+      const Value receiver = landing.receivers[index];
       const uint32_t first = landing.edges[0].values[index];
       std::vector<uint32_t> pairs;
       bool is_choice = false;
@@ -202,8 +214,8 @@ class FunctionWriter {
   void WriteLoop(Value value, Landing& merge) {
     const Construct& loop = module_.construct(value);
     const Region& body = loop.regions[0];
-    Landing header{globals_.NewId()};
-    Landing continuing{globals_.NewId()};
+    Landing header{globals_.NewId(), body.parameters};
+    Landing continuing{globals_.NewId(), loop.regions[1].parameters};
     const Landings landings = Landings::InLoopBody(&continuing, &merge);
 
     code_.Write(Op::Branch, {AddEdge(header, value)});
@@ -234,9 +246,11 @@ class FunctionWriter {
     }
     WriteBody({rest, body.body.end()}, landings);
 
-    Land(continuing, loop.regions[1].parameters);
+    Land(continuing);
     if (continuing.edges.empty()) return code_.Write(Op::Branch, {header.label});
+    ++continuing_depth_;
     WriteBody(loop.regions[1].body, {.yield = &header});
+    --continuing_depth_;
     for (size_t index = 0; index < body.parameters.size(); ++index) {
       uint32_t* back_edge = &code_.words[phis + (index + 1) * kPhiLength - 2];
       back_edge[0] = header.edges.back().values[index];
@@ -250,6 +264,7 @@ class FunctionWriter {
   GlobalWriter globals_;
   Section code_;
   uint32_t block_ = 0;
+  uint32_t continuing_depth_ = 0;
   Position line_;
 };
 
