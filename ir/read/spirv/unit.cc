@@ -11,6 +11,7 @@
 #include "ir/literal_string.h"
 #include "ir/read/spirv/describe.h"
 #include "ir/read/spirv/reader.h"
+#include "ir/validator.h"
 #include "ir/walk.h"
 
 namespace glsl_link::ir {
@@ -127,6 +128,8 @@ bool CheckWords(std::span<const uint32_t> words, const Linkage& linkage, Environ
 std::optional<std::string> FindUnlinkable(const std::vector<Module>& modules) {
   std::set<Stage> stages;
   for (const Module& module : modules) {
+    // SPIRV-Tools misses some faults, such as a function with too few parameters.
+    if (std::optional<std::string> fault = Validate(module)) return fault;
     if (module.Has(Capability::Kernel) || module.Has(Capability::Addresses)) {
       return "it is an OpenCL kernel, not a shader";
     }
