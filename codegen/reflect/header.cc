@@ -31,6 +31,18 @@ std::string CScalarType(const Field& field) {
   return fmt::format("{}int{}_t", field.scalar == "int" ? "" : "u", field.bits);
 }
 
+uint32_t CAlignment(const Field& field) {
+  uint32_t alignment = std::max(field.bits / 8, 1U);
+  for (const Field& member : field.members) alignment = std::max(alignment, CAlignment(member));
+  return alignment;
+}
+
+// C pads a struct to its alignment, which the block's size for it leaves out.
+uint32_t CSize(const Field& field) {
+  const uint32_t alignment = CAlignment(field);
+  return (field.size + alignment - 1) / alignment * alignment;
+}
+
 class HeaderWriter {
  public:
   explicit HeaderWriter(std::string_view program_name)
@@ -136,7 +148,7 @@ class HeaderWriter {
     for (size_t index = 0; index < members.size(); ++index) {
       pad_to(offsets[index].second);
       body += fmt::format("  {};\n", Declare(*members[index], offsets[index].first));
-      end = offsets[index].second + members[index]->size;
+      end = offsets[index].second + CSize(*members[index]);
     }
     pad_to(size);
     if (body.empty()) return {};

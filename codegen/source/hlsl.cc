@@ -145,6 +145,10 @@ TargetOutput EmitHlsl(Program program, const SourceTarget& target, const SourceO
   std::map<std::string, uint32_t> ends{
       {"u", RenderTargetCount(plan->program.stages.back().module)}};
   AssignSlots(*plan, RegisterClassOf, "s", ends);
+  if (target.version == 50) {
+    CheckSlotLimits(*plan, {{"b", 14}, {"t", 128}, {"s", 16}, {"u", 64}}, "s", target.name,
+                    diagnostics);
+  }
   for (LinkedStage& stage : plan->program.stages) {
     if (RefuseWhatHlslLacks(stage.module, target, diagnostics)) break;
     EmitHlslStage(*plan, stage.module, ends["b"], target, options, output, diagnostics);

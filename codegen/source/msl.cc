@@ -94,6 +94,8 @@ TargetOutput EmitMsl(Program program, const SourceTarget& target, const SourceOp
   if (!plan) return output;
   std::map<std::string, uint32_t> ends;
   AssignSlots(*plan, ArgumentTableOf, "sampler", ends);
+  CheckSlotLimits(*plan, {{"buffer", 31}, {"texture", 128}, {"sampler", 16}}, "sampler",
+                  target.name, diagnostics);
   for (const LinkedStage& stage : plan->program.stages) {
     if (RefuseWhatMslLacks(stage.module, target, diagnostics)) break;
     EmitMslStage(*plan, stage.module, ends["buffer"], target, options, output, diagnostics);

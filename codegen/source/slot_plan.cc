@@ -97,6 +97,7 @@ std::vector<PlannedResource> ListResources(const Program& program) {
       by_key;
   for (const LinkedStage& stage : program.stages) {
     const Module& module = stage.module;
+    const ValueMap<bool> used = FindUsedValues(module);
     for (const Value global : module.globals) {
       const auto kind = lowering::ResourceKindOf(module, global);
       if (!kind && !IsVariableIn(module, global, StorageClass::PushConstant)) continue;
@@ -111,6 +112,8 @@ std::vector<PlannedResource> ListResources(const Program& program) {
                               .binding = binding};
       }
       resource.kind = kind;
+      if (used[global] && !resource.first_use)
+        resource.first_use = lowering::PositionOf(module, global);
       resource.count =
           std::max(resource.count, lowering::ElementCount(module, module.PointeeOf(global)));
       resource.read_only &= IsReadOnly(module, global);
@@ -172,6 +175,22 @@ void AssignSlots(SlotPlan& plan, std::string (*space_of)(const PlannedResource&)
     if (resource.kind == lowering::ResourceKind::kCombinedImageSampler) {
       placement.sampler_slot = take(ends[sampler_space]);
     }
+  }
+}
+
+void CheckSlotLimits(const SlotPlan& plan, const std::map<std::string, uint32_t>& limits,
+                     const std::string& sampler_space, const std::string& target,
+                     Diagnostics& diagnostics) {
+  for (const PlannedResource& resource : plan.resources) {
+    const Placement& placement = resource.placement;
+    const auto check = [&](const std::string& space, std::optional<uint32_t> slot) {
+      if (!resource.first_use || !slot || *slot + resource.count <= limits.at(space)) return;
+      Refuse(diagnostics, *resource.first_use, target,
+             fmt::format("'{}', which needs '{}' slot {}; the last is {}", placement.name, space,
+                         *slot + resource.count - 1, limits.at(space) - 1));
+    };
+    check(placement.space, placement.slot);
+    check(sampler_space, placement.sampler_slot);
   }
 }
 

@@ -21,7 +21,8 @@ struct PlannedResource {
   Placement placement;
   std::optional<lowering::ResourceKind> kind;  // None for push constants.
   uint32_t count = 1;
-  bool read_only = true;  // In every stage.
+  bool read_only = true;                  // In every stage.
+  std::optional<ir::Position> first_use;  // Its declaration in the first stage that uses it.
   std::vector<std::pair<ir::Stage, ir::Value>> declarations;
 };
 
@@ -45,6 +46,11 @@ bool RefuseOperations(const ir::Module& module, const std::string& target,
 // those of `sampler_space` too. `ends` has the first free slot of each space, before and after.
 void AssignSlots(SlotPlan& plan, std::string (*space_of)(const PlannedResource&),
                  const std::string& sampler_space, std::map<std::string, uint32_t>& ends);
+
+// Reports each used resource that does not fit below its space's limit.
+void CheckSlotLimits(const SlotPlan& plan, const std::map<std::string, uint32_t>& limits,
+                     const std::string& sampler_space, const std::string& target,
+                     ir::Diagnostics& diagnostics);
 
 // The name that a stage's text gives a global, or nothing if the text lacks it.
 using EmittedName = std::function<std::string(ir::Value)>;
