@@ -251,35 +251,46 @@ class InterfaceShaper {
     const bool is_input = storage == StorageClass::Input;
     const bool is_varying = module.stage != (is_input ? Stage::kVertex : Stage::kFragment);
     const ValueMap<bool> used = FindUsedValues(module);
-    for (Value variable : std::vector(module.globals)) {
+    for (const Value variable : std::vector(module.globals)) {
       if (!IsVariableIn(module, variable, storage) || IsOpenGlOwn(module, variable)) continue;
-      if (is_input && !is_varying && !used[variable]) {
+      if (is_varying) {
+        AddOuterVarying(module, variable, language.version());
+      } else if (is_input && !used[variable]) {
         std::erase(module.globals, variable);
-        continue;
+      } else {
+        AddAttributeOrOutput(module, variable, language);
       }
-      const Global* declaration = module.symbol(variable).declaration;
-      const bool is_written = IsWritten(module, variable, &Qualifiers::location);
-      const bool host_chooses = program_.dialect == Dialect::kOpenGl && !is_written &&
-                                (is_input || !declaration->built_in);
-      std::optional<uint32_t> location =
-          module.symbol(variable).decorations.Get(Decoration::Location);
-      if (!is_input && !is_varying && IsLegacy(language.version())) {
-        variable = UseFragData(module, variable, language);
-      }
-      // A Vulkan source's host follows the reflection, so there a location need not be in the text.
-      const bool states_location =
-          is_varying ? is_written
-          : program_.dialect == Dialect::kOpenGl && is_written
-              ? true
-              : !host_chooses && language.Has(Feature::kAttributeLocations);
-      if (!states_location || IsOpenGlOwn(module, variable))
-        variable = RemoveLocations(module, variable);
-      if (is_input && !HasInvariantInputs(language.version())) {
-        module.symbol(variable).decorations.Remove(Decoration::Invariant);
-      }
-      result_.ends.push_back(
-          {&module, variable, host_chooses || is_varying ? std::nullopt : location});
     }
+  }
+
+  void AddOuterVarying(Module& module, Value variable, Version version) {
+    if (!IsWritten(module, variable, &Qualifiers::location))
+      variable = RemoveLocations(module, variable);
+    if (module.StorageOf(variable) == StorageClass::Input && !HasInvariantInputs(version)) {
+      module.symbol(variable).decorations.Remove(Decoration::Invariant);
+    }
+    result_.ends.push_back({&module, variable});
+  }
+
+  void AddAttributeOrOutput(Module& module, Value variable, GlslLanguage& language) {
+    const bool is_output = module.stage == Stage::kFragment;
+    const Symbol& symbol = module.symbol(variable);
+    const bool from_opengl = program_.dialect == Dialect::kOpenGl;
+    const bool is_written = IsWritten(module, variable, &Qualifiers::location);
+    // gl_FragColor and gl_FragData have OpenGL's own locations.
+    const bool host_chooses =
+        from_opengl && !is_written && !(is_output && symbol.declaration->built_in);
+    const auto location =
+        host_chooses ? std::nullopt : symbol.decorations.Get(Decoration::Location);
+    // A Vulkan source's host follows the reflection, so there a location need not be in the text.
+    const bool states_location = (from_opengl && is_written) ||
+                                 (!host_chooses && language.Has(Feature::kAttributeLocations));
+    if (is_output && IsLegacy(language.version())) {
+      variable = RemoveLocations(module, UseFragData(module, variable, language));
+    } else if (!states_location) {
+      variable = RemoveLocations(module, variable);
+    }
+    result_.ends.push_back({&module, variable, location});
   }
 
   static Value UseFragData(Module& module, Value output, GlslLanguage& language) {
