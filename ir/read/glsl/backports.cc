@@ -35,6 +35,7 @@ constexpr Backport kBackports[] = {
     {"GL_AMD_vertex_shader_viewport_index", 130, 410, "gl_ViewportIndex"},
     {"GL_ARB_arrays_of_arrays", 120, 0, "", "arrays of arrays"},
     {"GL_ARB_blend_func_extended", 130, 330, "layout", "index layout qualifier on fragment output"},
+    {"GL_ARB_compatibility", 140},
     {"GL_ARB_compute_shader", 140, 430,
      "gl_NumWorkGroups,gl_WorkGroup*,gl_LocalInvocation*,gl_GlobalInvocationID,gl_MaxCompute*,"
      "barrier,memoryBarrier*,groupMemoryBarrier," GLSL_LINK_ATOMICS},
@@ -42,6 +43,7 @@ constexpr Backport kBackports[] = {
     {"GL_ARB_cull_distance", 150, 450, GLSL_LINK_PER_VERTEX ",gl_Max*CullDistances"},
     {"GL_ARB_cull_distance", 130, 450, "gl_Max*CullDistances"},
     {"GL_ARB_derivative_control", 150, 450, "dFdx*,dFdy*,fwidth*"},
+    {"GL_ARB_draw_buffers", 110},
     {"GL_ARB_draw_instanced", 110, 140, "gl_InstanceID", "", "", "gl_InstanceIDARB=gl_InstanceID"},
     {"GL_ARB_enhanced_layouts", 140, 440, "gl_MaxTransformFeedback*",
      "component,offset,uniform buffer-member align,transform feedback qualifier,"
@@ -88,17 +90,21 @@ constexpr Backport kBackports[] = {
     {"GL_ARB_texture_query_levels", 130, 430, "textureQueryLevels"},
     {"GL_ARB_texture_query_lod", 130, 150, "textureQueryLOD"},
     {"GL_ARB_uniform_buffer_object", 110, 140, "layout,shared,packed"},
+    {.extension = "GL_EXT_draw_buffers", .lowest_version = 100, .is_es = true},
+    {"GL_EXT_draw_instanced", 110, 140, "gl_InstanceID"},
     {.extension = "GL_EXT_gpu_shader4", .lowest_version = 110, .donor_version = 140,
-     .names = "uint,uvec*,flat,noperspective,isampler*,usampler*,sampler1DArray*,sampler2DArray*,samplerCubeShadow,"
+     .names = "uint,uvec*,flat,noperspective,centroid,isampler*,usampler*,sampler1DArray*,sampler2DArray*,samplerCubeShadow,"
               "gl_VertexID,gl_InstanceID,abs,sign,min,max,clamp,round,trunc,texelFetch*,"
               "textureSize,textureGrad,textureOffset,textureLodOffset",
-     .features = "flat,noperspective,integer operations,out for stage outputs",
+     .features = "flat,noperspective,centroid,integer operations,out for stage outputs",
      .aliases = "truncate=trunc,texelFetch1D=texelFetch,texelFetch2D=texelFetch,"
                 "texelFetch3D=texelFetch,texelFetch2DRect=texelFetch,textureSize1D=textureSize,"
                 "textureSize2D=textureSize,textureSize3D=textureSize,textureSizeCube=textureSize,"
                 "texture2DGrad=textureGrad,texture2DOffset=textureOffset,"
                 "texture2DLodOffset=textureLodOffset",
      .is_partial = true},
+    {.extension = "GL_EXT_separate_shader_objects", .lowest_version = 300,
+     .features = "location qualifier on input,location qualifier on output", .is_es = true},
     {"GL_EXT_shader_integer_mix", 130, 450, "mix"},
     {"GL_EXT_texture_array", 110, 130,
      "sampler1DArray*,sampler2DArray*,texture*DArray,texture*DArrayLod,shadow*DArray,shadow1DArrayLod"},

@@ -50,7 +50,7 @@ class Collector {
   void RemoveUnreachableFunctions(glslang::TIntermediate& tree);
 
   Declarations declarations;
-  bool uses_block_aggregates = false;  // An array or a struct in a block, as a whole.
+  bool needs_aggregate_copies = false;  // See CopyAggregates.
 
  private:
   // glslang changes the high bits of a built-in's id when it is redeclared.

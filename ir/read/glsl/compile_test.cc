@@ -178,6 +178,17 @@ TEST_CASE("a feature needs its version or its extension") {
   CHECK(Compile(fmt::format("#version {}\n{}", version, text), stage).unit == nullptr);
 }
 
+TEST_CASE("what drivers take needs no extension") {
+  const char* text =
+      GENERATE("#version 110\nuniform sampler1D s; vec4 a = texture1DLod(s, 0.0, 0.0);",
+               "#version 110\nstruct A { struct B { int i; } b; } a; int m = min(a.b.i, 2);;",
+               "#version 120\nuniform sampler2DRect s; vec4 a = texture2DRect(s, noise2(1.0));",
+               "#version 150\nout gl_PerVertex { vec4 gl_Position; };",
+               "#version 330\nuniform sampler2D s; vec4 a = texture2D(s, vec2(0)) + "
+               "texture2DProjLod(s, vec3(1), 0.0);");
+  CHECK(Compile(text, kVertex).log.empty());
+}
+
 TEST_CASE("built-in calls with constant arguments are constants") {
   const auto word = [](float value) -> uint64_t { return std::bit_cast<uint32_t>(value); };
   const auto [declaration, bits] = GENERATE_COPY(table<const char*, std::vector<uint64_t>>({
@@ -234,14 +245,14 @@ TEST_CASE("each fault gets one message, with its position") {
   CHECK(Compile(text).log == log);
 }
 
-TEST_CASE("what crashes glslang is an error") {
+TEST_CASE("what glslang would crash on or translate wrongly is an error") {
   const char* text =
       GENERATE("const B { vec2 st; } b; vec2 v = b.st;", "void f(); in f { float x; };",
                "out gl_PerVertex { vec4 gl_PerVertex; };",
                "in vec2 gl_Position; void main() { gl_PointSize = 1.0; }",
                "#extension GL_KHR_memory_scope_semantics : enable\nint i; void f() { "
                "memoryBarrier(1, 64, i); }",
-               "nonsense");
+               "flat float plain;", "nonsense");
   CHECK(Compile(std::string("#version 450\n") + text, kVertex).unit == nullptr);
 }
 

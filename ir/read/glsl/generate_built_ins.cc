@@ -48,6 +48,11 @@ struct OpenBuiltIns : TBuiltIns {
   using TBuiltIns::stageBuiltins;
 };
 
+TOperator OperatorOf(const TFunction& function) {
+  return function.getBuiltInOp() != EOpNull ? function.getBuiltInOp()
+                                            : MissingOperator(View(function.getName()));
+}
+
 class TableWriter {
  public:
   TableWriter() { String(""); }
@@ -138,7 +143,7 @@ int32_t TableWriter::Type(const TType& type) {
 
 int32_t TableWriter::Function(const TFunction& function) {
   const int count = function.getNumExtensions();
-  std::vector<int32_t> record = {function.getBuiltInOp(),
+  std::vector<int32_t> record = {OperatorOf(function),
                                  Extensions(count, count > 0 ? function.getExtensions() : nullptr),
                                  Type(function.getType()), function.getParamCount()};
   for (int index = 0; index < function.getParamCount(); ++index)
@@ -177,6 +182,7 @@ void TableWriter::AddLevel(const OpenTable& table, uint8_t level, uint8_t stages
   for (const auto& [key, found] : OpenLevel::SymbolsOf(*table.table[level])) {
     BuiltInSymbol symbol{.kind = BuiltInSymbol::kVariable, .stages = stages, .level = level};
     if (const TFunction* function = found->getAsFunction()) {
+      if (OperatorOf(*function) == EOpNull) continue;
       symbol.kind = BuiltInSymbol::kFunction;
       symbol.record = Function(*function);
       symbol.parameters = String(View(key).substr(key.find('(') + 1));

@@ -141,6 +141,16 @@ TIntermTyped* Parser::Ftransform(const Location& location) {
   return handleBinaryMath(location, "*", EOpMul, matrix, built_in("gl_Vertex"));
 }
 
+// The noise functions give 0 (GLSL 8.15), and GlslangToSpv has no translation for them.
+TIntermTyped* Parser::Noise(TIntermUnary& call) {
+  TConstUnion zero;
+  zero.setDConst(0);
+  const TConstUnionArray zeros(call.getVectorSize(), zero);
+  return intermediate.addComma(call.getOperand(),
+                               intermediate.addConstantUnion(zeros, call.getType(), call.getLoc()),
+                               call.getLoc());
+}
+
 TIntermTyped* Parser::HandleFunctionCall(const Location& location, TFunction* call,
                                          TIntermNode* arguments) {
   if (call->getBuiltInOp() != EOpNull)
@@ -160,6 +170,9 @@ TIntermTyped* Parser::HandleFunctionCall(const Location& location, TFunction* ca
   TIntermTyped* result = RealHandleFunctionCall(this, location, call, arguments);
   call_ = nullptr;
   if (!report_.failed()) KeepArgumentOrder(*result, symbolTable, intermediate);
+  if (TIntermUnary* noise = result->getAsUnaryNode();
+      noise != nullptr && noise->getOp() == EOpNoise)
+    return Noise(*noise);
   return MarkShadowLookup(RoundToFloat(FoldBuiltInCall(result, intermediate)), intermediate);
 }
 
@@ -187,6 +200,12 @@ TIntermNode* Parser::DeclareVariable(const Location& location, TString& name,
   if (sizes != nullptr || type.arraySizes != nullptr || type.userDef != nullptr) {
     if (!CheckSize(location, TypeSizes::Repeat(sizes_.Of(TType(type)), sizes), false))
       return nullptr;
+  }
+  const TQualifier& qualifier = type.qualifier;
+  if ((qualifier.isInterpolation() || qualifier.isAuxiliary()) && !qualifier.isPipeInput() &&
+      !qualifier.isPipeOutput()) {
+    error(location, "only an input or an output can have an interpolation or auxiliary qualifier",
+          name.c_str(), "");
   }
   if (!symbolTable.atGlobalLevel())
     return RealDeclareVariable(this, location, name, type, sizes, initializer);
@@ -256,7 +275,13 @@ void Parser::DeclareBlock(const Location& location, TTypeList& members, const TS
     const TQualifier& defaults =
         qualifier.storage == EvqBuffer ? globalBufferDefaults : globalUniformDefaults;
     packing = qualifier.hasPacking() ? qualifier.layoutPacking : defaults.layoutPacking;
-    if (packing == ElpShared || packing == ElpPacked) qualifier.layoutPacking = ElpStd140;
+    // glslang refuses explicit offsets in them, as it should, if they stay as they are.
+    const bool has_offsets =
+        qualifier.hasAlign() || std::ranges::any_of(members, [](const TTypeLoc& member) {
+          return member.type->getQualifier().hasOffset() || member.type->getQualifier().hasAlign();
+        });
+    if ((packing == ElpShared || packing == ElpPacked) && !has_offsets)
+      qualifier.layoutPacking = ElpStd140;
   }
   const size_t known = linkageSymbols.size();
   RealDeclareBlock(this, location, members, instance, sizes);

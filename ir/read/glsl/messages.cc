@@ -177,6 +177,7 @@ bool Parser::IsAllowed(const Complaint& complaint) const {
   const bool asks_for_version = complaint.reason.starts_with("not supported for this version") ||
                                 complaint.reason.starts_with("not supported with this profile");
   if (asks_for_version) return IsBackported(complaint.subject);
+  if (version == 110 && complaint.reason.starts_with("cannot nest a structure")) return true;
   // The link may size these, from another file of the stage, or else says why it cannot.
   if (indexed_ != nullptr && complaint.detail.ends_with("before being indexed with a variable")) {
     return indexed_->getQualifier().storage == EvqBuffer ||

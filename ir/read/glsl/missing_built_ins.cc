@@ -5,7 +5,6 @@ namespace {
 
 struct MissingFunction {
   const char* name;
-  glslang::TOperator op;
   const char* prototypes;
 };
 
@@ -24,22 +23,19 @@ bool HasLooseDistances(const Flavor& flavor) {
 }
 
 constexpr MissingFunction kMissingFunctions[] = {
-    {"texture1DArray", glslang::EOpTexture,
+    {"texture1DArray",
      "vec4 texture1DArray(sampler1DArray, vec2); vec4 texture1DArray(sampler1DArray, vec2, "
      "float);"},
-    {"texture2DArray", glslang::EOpTexture,
+    {"texture2DArray",
      "vec4 texture2DArray(sampler2DArray, vec3); vec4 texture2DArray(sampler2DArray, vec3, "
      "float);"},
-    {"shadow1DArray", glslang::EOpTexture,
+    {"shadow1DArray",
      "vec4 shadow1DArray(sampler1DArrayShadow, vec3);"
      "vec4 shadow1DArray(sampler1DArrayShadow, vec3, float);"},
-    {"shadow2DArray", glslang::EOpTexture, "vec4 shadow2DArray(sampler2DArrayShadow, vec4);"},
-    {"texture1DArrayLod", glslang::EOpTextureLod,
-     "vec4 texture1DArrayLod(sampler1DArray, vec2, float);"},
-    {"texture2DArrayLod", glslang::EOpTextureLod,
-     "vec4 texture2DArrayLod(sampler2DArray, vec3, float);"},
-    {"shadow1DArrayLod", glslang::EOpTextureLod,
-     "vec4 shadow1DArrayLod(sampler1DArrayShadow, vec3, float);"},
+    {"shadow2DArray", "vec4 shadow2DArray(sampler2DArrayShadow, vec4);"},
+    {"texture1DArrayLod", "vec4 texture1DArrayLod(sampler1DArray, vec2, float);"},
+    {"texture2DArrayLod", "vec4 texture2DArrayLod(sampler2DArray, vec3, float);"},
+    {"shadow1DArrayLod", "vec4 shadow1DArrayLod(sampler1DArrayShadow, vec3, float);"},
 };
 
 }  // namespace
@@ -58,9 +54,19 @@ void IdentifyMissing(const Flavor& flavor, glslang::TSymbolTable& table) {
   if (HasLooseDistances(flavor)) table.setVariableExtensions("gl_CullDistance", 1, &kCullExtension);
   if (!HasArrayTextures(flavor)) return;
   for (const MissingFunction& function : kMissingFunctions) {
-    table.relateToOperator(function.name, function.op);
     table.setFunctionExtensions(function.name, 1, &kArrayExtension);
   }
+}
+
+glslang::TOperator MissingOperator(std::string_view name) {
+  using namespace glslang;
+  if (name == "EmitMeshTasksEXT") return EOpEmitMeshTasksEXT;
+  if (name == "SetMeshOutputsEXT") return EOpSetMeshOutputsEXT;
+  if (!name.starts_with("texture") && !name.starts_with("shadow")) return EOpNull;
+  const auto has = [&](std::string_view part) { return name.find(part) != std::string_view::npos; };
+  if (has("Lod")) return has("Proj") ? EOpTextureProjLod : EOpTextureLod;
+  if (has("Grad")) return has("Proj") ? EOpTextureProjGrad : EOpTextureGrad;
+  return has("Proj") ? EOpTextureProj : EOpTexture;
 }
 
 }  // namespace glsl_link::ir::glsl

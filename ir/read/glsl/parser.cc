@@ -149,7 +149,7 @@ void Parser::FinishTree() {
   collector_.NoteStageQualifiers(derived, true, 0);
   if (report_.failed()) return;
   collector_.Finish(linkageSymbols, intermediate);
-  if (collector_.uses_block_aggregates) CopyOutOfBlocks(symbolTable, intermediate);
+  if (collector_.needs_aggregate_copies) CopyAggregates(symbolTable, intermediate);
   if (options_.is_whole_stage) collector_.RemoveUnreachableFunctions(intermediate);
 }
 
@@ -251,6 +251,11 @@ bool Parser::IsBackported(std::string_view feature) const {
 void Parser::requireExtensions(const Location& location, int count, const char* const extensions[],
                                const char* feature) {
   if (extensionsTurnedOn(count, extensions) || IsBackported(feature)) return;
+  // glslang asks the vertex stage too for what only the fragment stage needs.
+  const bool is_vertex_lod = language == EShLangVertex &&
+                             std::string_view(feature).ends_with("Lod") &&
+                             std::string_view(extensions[0]) == E_GL_ARB_shader_texture_lod;
+  if (is_vertex_lod) return;
   std::string names;
   for (int index = 0; index < count; ++index)
     names += fmt::format("{}{}", index == 0 ? "" : " or ", extensions[index]);

@@ -115,6 +115,7 @@ class Parser final : public glslang::TParseContext {
   bool CheckBlock(const Location& location, const glslang::TTypeList& members,
                   const glslang::TString* instance);
   void CountMemberUses(const Token& token, const glslang::TSymbol* symbol);
+  glslang::TIntermTyped* Noise(glslang::TIntermUnary& call);
   glslang::TIntermTyped* Ftransform(const Location& location);
 
   // In messages.cc.

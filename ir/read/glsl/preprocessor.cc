@@ -404,6 +404,11 @@ void Preprocessor::AddExtension(const Token& directive) {
                   "expected 'require', 'enable', 'warn' or 'disable'");
   }
   ExpectEnd(line.subspan(3), directive);
+  Language& language = result_.language;
+  if (words_[line[0].word] == "GL_ARB_compatibility" && behavior != "disable" &&
+      language.version.profile == Profile::kCore && language.dialect == Dialect::kOpenGl) {
+    language.version.profile = Profile::kCompatibility;
+  }
   result_.directives.push_back(
       {result_.tokens.size(), true, line[0].position, {words_[line[0].word], behavior}});
 }

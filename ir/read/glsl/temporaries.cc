@@ -127,15 +127,16 @@ void Temporaries::FindOutputsBeforehand(TIntermAggregate& call, const TIntermSeq
   }
 }
 
-class BlockValueCopier final : public TIntermTraverser {
+class AggregateCopier final : public TIntermTraverser {
  public:
-  explicit BlockValueCopier(Temporaries temporaries)
+  explicit AggregateCopier(Temporaries temporaries)
       : TIntermTraverser(false, false, true), temporaries_(temporaries) {}
 
   bool visitSelection(TVisit /*when*/, TIntermSelection* node) override {
-    if (node->getBasicType() == EbtVoid) return true;
-    node->setTrueBlock(CopyIfInBlock(node->getTrueBlock()->getAsTyped()));
-    node->setFalseBlock(CopyIfInBlock(node->getFalseBlock()->getAsTyped()));
+    if ((!node->isArray() && !node->isStruct()) || node->getQualifier().isSpecConstant())
+      return true;
+    node->setTrueBlock(temporaries_.Copy(*node->getTrueBlock()->getAsTyped()));
+    node->setFalseBlock(temporaries_.Copy(*node->getFalseBlock()->getAsTyped()));
     return true;
   }
 
@@ -153,11 +154,9 @@ class BlockValueCopier final : public TIntermTraverser {
   }
 
  private:
-  TIntermTyped* CopyIfInBlock(TIntermTyped* value) {
-    return IsAggregateInBlock(*value) ? temporaries_.Copy(*value) : value;
-  }
   TIntermTyped* CopyIfHasBools(TIntermTyped* value) {
-    return value->getType().containsBasicType(EbtBool) ? CopyIfInBlock(value) : value;
+    const bool converts = IsAggregateInBlock(*value) && value->getType().containsBasicType(EbtBool);
+    return converts ? temporaries_.Copy(*value) : value;
   }
 
   Temporaries temporaries_;
@@ -177,8 +176,8 @@ bool IsAggregateInBlock(const TIntermTyped& value) {
   return false;
 }
 
-void CopyOutOfBlocks(TSymbolTable& symbols, TIntermediate& tree) {
-  BlockValueCopier copier(Temporaries(symbols, tree));
+void CopyAggregates(TSymbolTable& symbols, TIntermediate& tree) {
+  AggregateCopier copier(Temporaries(symbols, tree));
   tree.getTreeRoot()->traverse(&copier);
 }
 

@@ -13,7 +13,8 @@ void KeepArgumentOrder(glslang::TIntermTyped& result, glslang::TSymbolTable& sym
 
 // Inside a block, an array or a struct has another type in SPIR-V, with offsets and with integers
 // for bools. GlslangToSpv converts it when it is stored in a variable, and not everywhere else.
-void CopyOutOfBlocks(glslang::TSymbolTable& symbols, glslang::TIntermediate& tree);
-bool IsAggregateInBlock(const glslang::TIntermTyped& value);  // Whether that may be needed.
+// It also takes `?:` of arrays of vectors for one of vectors.
+void CopyAggregates(glslang::TSymbolTable& symbols, glslang::TIntermediate& tree);
+bool IsAggregateInBlock(const glslang::TIntermTyped& value);
 
 }  // namespace glsl_link::ir::glsl

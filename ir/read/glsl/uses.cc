@@ -27,6 +27,10 @@ class UseFinder final : public TIntermTraverser {
   void visitConstantUnion(TIntermConstantUnion* constant) override;
   bool visitBinary(TVisit /*when*/, TIntermBinary* node) override;
   bool visitUnary(TVisit /*when*/, TIntermUnary* node) override;
+  bool visitSelection(TVisit /*when*/, TIntermSelection* node) override {
+    collector_.needs_aggregate_copies |= node->isArray();
+    return true;
+  }
   bool visitAggregate(TVisit /*when*/, TIntermAggregate* node) override;
 
  private:
@@ -60,7 +64,7 @@ void UseFinder::Mark(Use& use, uint8_t access, Position position, const TIntermB
 }
 
 void UseFinder::Visit(TIntermTyped& place, uint8_t access) {
-  collector_.uses_block_aggregates |= IsAggregateInBlock(place);
+  collector_.needs_aggregate_copies |= IsAggregateInBlock(place);
   const size_t outer = steps_.size();
   TIntermTyped* base = &place;
   for (TIntermBinary* step = base->getAsBinaryNode(); step != nullptr && IsSelection(step->getOp());

@@ -34,6 +34,8 @@ constexpr Rewording kRewordings[] = {
     {"function does not return a value", "type", "function '{1}' never returns a value"},
     {"non-matching or non-convertible constant", "type",
      "the initializer does not have the variable's type"},
+    {"global const initializers must", "constant", "the initializer of a global 'const' must be constant"},
+    {"uniform initializers must", "constant", "the initializer of a uniform must be constant"},
     {"not enough data provided", "type", "too few components for this constructor"},
     {"too many arguments", "type", "too many arguments for this constructor"},
     {"Number of constructor parameters", "type", "the constructor needs one argument for each member"},
