@@ -21,8 +21,18 @@ bool IsInfiniteOrInvalid(uint32_t word) {
   return magnitude == 0x7f800000 || magnitude == 0x7fc00000;
 }
 
-bool WordsAgree(uint32_t expected, uint32_t actual, bool is_integer, float rounding) {
-  if (expected == actual || is_integer) return expected == actual;
+bool AreAStepApart(uint32_t first, uint32_t second, uint32_t bits) {
+  const uint32_t mask = (1u << bits) - 1;
+  for (; first != second; first >>= bits, second >>= bits) {
+    if (std::max(first & mask, second & mask) - std::min(first & mask, second & mask) > 1)
+      return false;
+  }
+  return true;
+}
+
+bool WordsAgree(uint32_t expected, uint32_t actual, const Output& output, float rounding) {
+  if (expected == actual || output.is_integer) return expected == actual;
+  if (output.packed_bits > 0) return AreAStepApart(expected, actual, output.packed_bits);
   if (IsInfiniteOrInvalid(expected)) return true;
   const auto first = std::bit_cast<float>(expected);
   const auto second = std::bit_cast<float>(actual);
@@ -44,8 +54,7 @@ std::optional<std::string> FindDifference(const Output& expected, const Output& 
   std::set<size_t> items;
   size_t first = 0;
   for (size_t index = 0; index < expected.words.size(); ++index) {
-    if (WordsAgree(expected.words[index], actual.words[index], expected.is_integer,
-                   tolerance.rounding)) {
+    if (WordsAgree(expected.words[index], actual.words[index], expected, tolerance.rounding)) {
       continue;
     }
     if (items.empty()) first = index;
@@ -72,7 +81,7 @@ bool OutputVaries(const Output& output, const std::vector<uint32_t>& before = {}
     for (size_t index = channel; index < output.words.size(); index += output.words_per_item) {
       const uint32_t word = output.words[index];
       const auto agrees = [&](uint32_t other) {
-        return WordsAgree(word, other, output.is_integer, kRounding);
+        return WordsAgree(word, other, output, kRounding);
       };
       if (!before.empty() && agrees(before[index])) continue;
       if (std::ranges::none_of(distinct, agrees)) distinct.push_back(word);
@@ -100,8 +109,8 @@ void ClearChannelsThatDiffer(const Frame& first, const Frame& second, Frame& fra
     const std::vector<uint32_t>& others = FindOutput(second, output.name)->words;
     std::vector<bool> differs(output.words_per_item);
     for (size_t index = 0; index < some.size(); ++index) {
-      const bool agree = WordsAgree(some[index], others[index], output.is_integer, kRounding) &&
-                         WordsAgree(others[index], some[index], output.is_integer, kRounding);
+      const bool agree = WordsAgree(some[index], others[index], output, kRounding) &&
+                         WordsAgree(others[index], some[index], output, kRounding);
       if (!agree) differs[index % differs.size()] = true;
     }
     for (size_t index = 0; index < output.words.size(); ++index) {

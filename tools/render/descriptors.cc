@@ -28,6 +28,11 @@ DescriptorKind KindOf(const Resource& resource) {
   return kKinds[static_cast<size_t>(resource.kind)];
 }
 
+uint32_t PackedBits(const std::string& format) {
+  if (format.find("16") != std::string::npos) return 16;
+  return format.find('8') != std::string::npos ? 8 : 0;
+}
+
 }  // namespace
 
 Descriptors::Descriptors(Objects& objects, const Scene& scene) : objects_(objects) {
@@ -174,7 +179,8 @@ void Descriptors::AddOutputs(const Scene& scene, Frame& frame) const {
       const std::span<uint32_t> words = elements_[index][element].staging.words;
       frame.push_back({.name = OutputName(resource, element),
                        .is_integer = resource.image.format.ends_with('i'),
-                       .words = {words.begin(), words.end()}});
+                       .words = {words.begin(), words.end()},
+                       .packed_bits = PackedBits(resource.image.format)});
     }
   }
 }

@@ -132,6 +132,7 @@ struct Output {
   bool is_integer =
       false;  // Compared exactly. Otherwise words may differ as floats that are close.
   std::vector<uint32_t> words;
+  uint32_t packed_bits = 0;  // If words hold narrow channels, each of which may be a step off.
 };
 
 using Frame = std::vector<Output>;

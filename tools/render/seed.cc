@@ -89,10 +89,11 @@ uint64_t ScalarBits(const Member& member, uint32_t row, uint32_t column, bool is
   return member.bits == 16 ? HalfBits(value) : std::bit_cast<uint32_t>(value);
 }
 
-void SeedBlock(const std::vector<Member>& members, Stream& stream, std::vector<uint32_t>& words) {
+void SeedBlock(const std::vector<Member>& members, bool is_wild, Stream& stream,
+               std::vector<uint32_t>& words) {
   auto* bytes = reinterpret_cast<char*>(words.data());
   for (const Member& member : members) {
-    const bool is_odd = stream.style.is_wild && stream.Bits() % 3 == 0;
+    const bool is_odd = is_wild && stream.Bits() % 3 == 0;
     for (uint32_t column = 0; column < member.columns; ++column) {
       for (uint32_t row = 0; row < member.rows; ++row) {
         const uint64_t bits = ScalarBits(member, row, column, is_odd, stream);
@@ -158,14 +159,14 @@ void Seed(Scene& scene, uint32_t seed) {
   for (Resource& resource : scene.resources) {
     Stream stream(seed, resource.name);
     for (std::vector<uint32_t>& words : resource.elements) {
-      SeedBlock(resource.members, stream, words);
+      SeedBlock(resource.members, stream.style.is_wild && !resource.IsWritable(), stream, words);
       if (resource.image.format.empty()) continue;
       const TexelFormat::Word kind = FindTexelFormat(resource.image.format).word;
       for (uint32_t& word : words) word = TexelWord(kind, stream);
     }
   }
   Stream stream(seed, "");
-  SeedBlock(scene.push_constant_members, stream, scene.push_constants);
+  SeedBlock(scene.push_constant_members, stream.style.is_wild, stream, scene.push_constants);
 }
 
 }  // namespace glsl_link::render
