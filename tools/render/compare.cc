@@ -111,7 +111,8 @@ void ClearChannelsThatDiffer(const Frame& first, const Frame& second, Frame& fra
     for (size_t index = 0; index < some.size(); ++index) {
       const bool agree = WordsAgree(some[index], others[index], output, kRounding) &&
                          WordsAgree(others[index], some[index], output, kRounding);
-      if (!agree) differs[index % differs.size()] = true;
+      if (!agree || (!output.is_integer && IsInfiniteOrInvalid(some[index])))
+        differs[index % differs.size()] = true;
     }
     for (size_t index = 0; index < output.words.size(); ++index) {
       if (differs[index % differs.size()]) output.words[index] = 0;

@@ -20,8 +20,8 @@ struct Tolerance {
 std::optional<std::string> FindDifference(const Frame& expected, const Frame& actual,
                                           const Tolerance& tolerance = {});
 
-// Clears each channel of `frame` in which any pixel of `first` differs from `second`. A buffer is
-// one channel.
+// Clears each channel of `frame` in which any pixel of `first` differs from `second`, or is not
+// finite. A buffer is one channel.
 void ClearChannelsThatDiffer(const Frame& first, const Frame& second, Frame& frame);
 
 // Whether the frame could show a fault: some colour target holds several finite values beside the

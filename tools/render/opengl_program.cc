@@ -81,6 +81,9 @@ void AttachShader(GLuint program, const Source& source, const Request& request,
   const std::optional<Stage> stage = source.stage;
   if (!stage) throw std::runtime_error("OpenGL has no libraries");
   std::string text = source.text;
+  if (text.find("interpolateAt") != text.npos && text.find("sample in") != text.npos) {
+    throw std::runtime_error("Mesa gives garbage for interpolateAt* under sample shading");
+  }
   const size_t version = text.find("#version");
   text.insert(version == std::string::npos ? 0 : text.find('\n', version) + 1,
               Prelude(request, scene, *stage));

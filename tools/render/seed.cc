@@ -18,7 +18,7 @@ struct Style {
   bool vectors_are_rows;  // Arrays of vec4 are read as matrices.
   float perspective;      // How far w strays from 1.
   float depth_sign;
-  // Some unsigned elements are bit fields, and some matrices take pixels to about 1.
+  // Some unsigned members are bit fields or zero, and some matrices take pixels to about 1.
   bool is_wild = false;
 };
 
@@ -76,8 +76,8 @@ uint32_t HalfBits(float value) {
 
 uint64_t ScalarBits(const Member& member, uint32_t row, uint32_t column, bool is_odd,
                     Stream& stream) {
-  // A lone integer may count the turns of a loop.
-  if (member.number == Number::kUint && member.is_element && is_odd) return stream.Bits();
+  // A lone integer may count the turns of a loop, or switch a feature off.
+  if (member.number == Number::kUint && is_odd) return member.is_element ? stream.Bits() : 0;
   if (member.number != Number::kFloat) return stream.Integer();
   float value = stream.Between(stream.style.low, stream.style.high);
   if (member.columns > 1) {
@@ -93,7 +93,7 @@ void SeedBlock(const std::vector<Member>& members, bool is_wild, Stream& stream,
                std::vector<uint32_t>& words) {
   auto* bytes = reinterpret_cast<char*>(words.data());
   for (const Member& member : members) {
-    const bool is_odd = is_wild && stream.Bits() % 3 == 0;
+    const bool is_odd = is_wild && stream.Bits() % 2 == 0;
     for (uint32_t column = 0; column < member.columns; ++column) {
       for (uint32_t row = 0; row < member.rows; ++row) {
         const uint64_t bits = ScalarBits(member, row, column, is_odd, stream);
