@@ -34,15 +34,16 @@ class ProgramCheck {
   Verdict Run(Linker& linker) {
     if (auto refusal = LinkEveryLevel(linker)) return {kRefused, "", *refusal};
     for (Source& source : request_.sources) source.stage = StageOfSource(source);
-    for (uint32_t attempt = 0; attempt < options_.attempts; ++attempt) {
+    for (const uint32_t count : {options_.scene_count, options_.spare_scene_count}) {
+      if (count == 0) break;
       try {
-        SeedScenes(options_.scene.seed + attempt * options_.scene_count);
+        SeedScenes(count);
         RenderReference();
       } catch (const std::runtime_error& error) {
         const bool is_malformed = std::strstr(error.what(), "SPIR-V module not valid") != nullptr;
         return {is_malformed ? kInvalid : kUnrunnable, "", error.what()};
       }
-      if (attempt + 1 < options_.attempts && !SomeSceneCounts()) continue;
+      if (count < options_.spare_scene_count && !SomeSceneCounts()) continue;
       if (std::optional<Verdict> fault = CompareEveryLevel()) return *fault;
       if (SomeSceneCounts())
         return {kSame, reference_, reference_ == "-O0" ? passed_over_ : excused_};
@@ -68,8 +69,9 @@ class ProgramCheck {
     return std::nullopt;
   }
 
-  void SeedScenes(uint32_t seed) {
-    scenes_.assign(options_.scene_count, MakeScene(reflection_, options_.scene));
+  void SeedScenes(uint32_t count) {
+    uint32_t seed = options_.scene.seed;
+    scenes_.assign(count, MakeScene(reflection_, options_.scene));
     for (Scene& scene : scenes_) Seed(scene, seed++);
     plain_.clear();
   }

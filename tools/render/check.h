@@ -14,8 +14,8 @@ namespace glsl_link::render {
 
 struct CheckOptions {
   uint32_t scene_count = 4;
-  uint32_t attempts = 1;  // At finding scenes in which the picture varies.
-  SceneOptions scene;     // Each further scene takes the next seed.
+  uint32_t spare_scene_count = 0;  // A larger number, for when none of those varies.
+  SceneOptions scene;              // Each further scene takes the next seed.
   Tolerance tolerance;
   // Where a scene differs, leaves out the channels in which the program proves to be undefined.
   bool may_be_undefined = false;

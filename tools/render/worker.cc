@@ -9,7 +9,7 @@ int main(int count, char** words) {
   using namespace glsl_link;
   const bool strict = count > 1 && std::string_view(words[1]) == "--strict";
   const render::CheckOptions options{.scene_count = strict ? 2u : 4u,
-                                     .attempts = strict ? 1u : 4u,
+                                     .spare_scene_count = strict ? 0u : 48u,
                                      .tolerance = {.outliers = strict ? 0 : 0.01f},
                                      .may_be_undefined = !strict,
                                      .announce = corpus::Announce};
