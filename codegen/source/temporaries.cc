@@ -16,20 +16,21 @@ class TemporaryFinder {
 
   // Backwards, so that all the reads of a value are known when it is reached.
   void Visit(const Region& region, uint32_t loop_depth) {
-    for (auto value = region.body.rbegin(); value != region.body.rend(); ++value) {
-      const Instruction& instruction = module_[*value];
+    for (size_t index = region.body.size(); index-- > 0;) {
+      const Value value = region.body[index];
+      const Instruction& instruction = module_[value];
       if (Is(instruction.op, kConstruct)) {
-        for (const Region& nested : module_.construct(*value).regions) {
+        for (const Region& nested : module_.construct(value).regions) {
           Visit(nested, loop_depth + (instruction.op == Op::Loop ? 1 : 0));
         }
       }
       Reads passed{1, loop_depth};
-      const Reads own = reads_[*value];
+      const Reads own = reads_[value];
       if (IsWrittenInPlace(instruction)) {
         passed = own;
       } else if (instruction.type && module_.types.IsData(instruction.type) &&
                  (own.count > 1 || own.loop_depth > loop_depth)) {
-        temporaries.push_back(*value);
+        temporaries.push_back(value);
       }
       CountReads(instruction, passed);
     }
