@@ -31,6 +31,7 @@ Allocation Lower(Shader& shader, RegisterLimits limits, ir::PassRunner& runner) 
     Combine(function);
     MergeLoads(function);
     RemoveDeadCode(function);
+    HoistInvariants(function, limits);
   });
   runner.Time("rdna: schedule", [&] { Schedule(function, limits); });
   runner.Time("rdna: select", [&] {

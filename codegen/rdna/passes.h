@@ -27,6 +27,9 @@ void Combine(Function& function);
 // Joins loads of neighbouring dwords into wide ones.
 void MergeLoads(Function& function);
 
+// Moves the scalar loads that are the same in every round out of loops, while SGPRs are plenty.
+void HoistInvariants(Function& function, RegisterLimits limits);
+
 // Reorders each straight run: first for fewer registers where that gains waves, then so that loads
 // start early and together, as far as that loses none.
 void Schedule(Function& function, RegisterLimits limits);

@@ -64,6 +64,7 @@ class EmulatorCheck {
     request.options.targets = {"spirv", "json", "gfx1030"};
     options_.announce("the link");
     const Result result = linker_.Link(request);
+    request.options.targets = {"gfx1030"};
     request.options.vgpr_limit = 16;
     request.options.sgpr_limit = 40;
     const Result confined = linker_.Link(request);

@@ -1,4 +1,4 @@
-// A worker for `./dev render --worker`. With --strict no pixel may differ.
+// The worker of `./dev emulator`. With --strict no pixel may differ.
 #include <string_view>
 
 #include "tools/corpus/serve.h"

@@ -94,6 +94,8 @@ class LaneTranslator {
       case ConvertSToF:
         return Floats(build_, result_bits_).FromInteger(a, bits_, op_ == ConvertSToF);
       case FConvert:
+        if (!operand_type_.is_float())
+          return std::nullopt;  // glslang emits this for some constructors.
         return floats_.Resize(a, result_bits_);
       case SConvert:
         return signed_.Resize(a, result_bits_);

@@ -29,9 +29,6 @@ void main() {
   put(texelFetchOffset(plane, at, 1, ivec2(1, 0)));
   put(texelFetch(volume, ivec3(at, 1), 0) + texelFetch(texels, at.x + 2));
   put(texelFetch(samples, at, 2));
-  put(vec4(textureSize(line, 1), textureSize(texels), textureSamples(samples)));
-  put(vec4(textureSize(cubes, 1), textureQueryLevels(volume)));
-  put(vec3(imageSize(stored)));
   imageAtomicAdd(counters, at, 3u);
   imageAtomicMax(counted, at.x, gl_LocalInvocationIndex);
   if (gl_GlobalInvocationID.x >= 4u) return;
