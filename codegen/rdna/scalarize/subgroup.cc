@@ -368,11 +368,7 @@ std::optional<Numbers> TranslateSubgroup(Translation& stage, const ir::Instructi
   const Operands dwords =
       in_quad ? translate() : stage.Without(Opcode::is_killed, DwordsOf(like).size(), translate);
   std::span<const Operand> rest = dwords;
-  Numbers result = TakeNumbers(rest, like);
-  if (stage.ScalarOf(instruction.type).is_bool()) {
-    for (Number& lane : result) lane = stage.build.Compare(kNotEqual, lane.low, Immediate(0));
-  }
-  return result;
+  return TakeNumbers(rest, like);
 }
 
 }  // namespace glsl_link::codegen::rdna

@@ -17,6 +17,14 @@ constexpr uint64_t kMostScalars = 1 << 16;
 
 bool IsKill(Op op) { return op == Op::Kill || op == Op::TerminateInvocation; }
 
+// Subgroup operations give booleans as integers, and so does glslang where it copies a block's
+// array of them.
+void MakeMasks(Builder& build, Numbers& booleans) {
+  for (Number& lane : booleans) {
+    if (lane.low.size == 1) lane = build.Compare(kNotEqual, lane.low, Immediate(0));
+  }
+}
+
 }  // namespace
 
 Operand Ports::ReadInput(const Place&) { return Immediate(0); }
@@ -169,6 +177,7 @@ Operands Translation::TranslateRegion(const ir::Region& region,
       if (!instruction.type || module[instruction.type].op == Op::TypeVoid ||
           (module.types.IsData(instruction.type) && !ir::IsAccessChain(instruction.op))) {
         values_[value.index] = TranslateOperation(instruction);
+        if (ScalarOf(instruction.type).is_bool()) MakeMasks(build, values_[value.index]);
       }
       continue;
     }
