@@ -46,7 +46,11 @@ cc_binary(
         "//ir:limit_table.h",
         "//ir:source.h",
     ],
-    copts = GLSLANG_COPTS + ["-O1"],
+    # Another workspace builds this without our .bazelrc, and no transition reaches a tool.
+    copts = GLSLANG_COPTS + [
+        "-O1",
+        "-std=c++20",
+    ],
     linkopts = GLSLANG_LIBRARIES,
 )
 
