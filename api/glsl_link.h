@@ -76,6 +76,7 @@ struct Options {
   uint32_t vgpr_limit = 256;  // The registers that gfx1030 code may use before it spills.
   uint32_t sgpr_limit = 104;
 
+  bool syntax_only = false;  // Compiles each file and stops: no link, and no outputs.
   bool debug_info = false;
   bool listings = false;  // Adds assembly beside each binary.
   bool warnings = true;

@@ -56,6 +56,10 @@ void RunPhases(const Task& task, LinkContext& context, Outcome& outcome) {
   status = Status::kCompileError;
   const std::vector<std::shared_ptr<const ir::Unit>> units = CompileSources(sources, context);
   if (context.Failed()) return;
+  if (options.syntax_only) {
+    status = Status::kOk;
+    return;
+  }
 
   status = Status::kLinkError;
   const linker::LinkOptions link_options = {

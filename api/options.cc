@@ -103,6 +103,8 @@ constexpr OptionSetter kOptionSetters[] = {
     {{"D", "NAME[=VALUE]", "define a macro"}, Define},
     {{"U", "NAME", "undefine a macro"}, Undefine},
     {{"I", "FOLDER", "look for includes there too"}, AddIncludePath},
+    {{"syntax-only", "", "only compile each file, which need not be a whole stage"},
+     SetFlag<&Options::syntax_only>},
     {{"g", "", "keep source lines and the names of locals"}, SetFlag<&Options::debug_info>},
     {{"S", "", "write assembly beside each binary"}, SetFlag<&Options::listings>},
     {{"w", "", "give no warnings"}, SetFlag<&Options::warnings, false>},

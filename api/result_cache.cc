@@ -19,10 +19,10 @@ namespace glsl_link {
 
 void Fields(auto& archive, Options& options) {
   auto& [targets, environment, dialect, optimization, defines, include_paths, separable, captured,
-         keep, clip, limits, vgpr_limit, sgpr_limit, debug_info, listings, warnings,
+         keep, clip, limits, vgpr_limit, sgpr_limit, syntax_only, debug_info, listings, warnings,
          warnings_are_errors, explain, dump_ir, time_phases, validate_ir] = options;
   archive(targets, environment, dialect, optimization, defines, include_paths, separable, captured,
-          keep, clip, limits, vgpr_limit, sgpr_limit, debug_info, listings, warnings,
+          keep, clip, limits, vgpr_limit, sgpr_limit, syntax_only, debug_info, listings, warnings,
           warnings_are_errors, explain, dump_ir, validate_ir);  // No timings are stored.
 }
 

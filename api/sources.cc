@@ -43,10 +43,12 @@ class SourceCompiler {
   }
 
   std::vector<std::shared_ptr<const ir::Unit>> Run() && {
+    const bool syntax_only = context_.options().syntax_only;
     for (const ProgramSources::StageFile& file : sources_.stage_files) {
-      options_.is_whole_stage = sources_.libraries.empty() && sources_.spirv_files.empty() &&
-                                std::ranges::count(sources_.stage_files, file.stage,
-                                                   &ProgramSources::StageFile::stage) == 1;
+      options_.is_whole_stage =
+          !syntax_only && sources_.libraries.empty() && sources_.spirv_files.empty() &&
+          std::ranges::count(sources_.stage_files, file.stage, &ProgramSources::StageFile::stage) ==
+              1;
       Accept(Compile({file.source->name, file.source->text, file.stage}, options_));
     }
     for (const Source* file : sources_.spirv_files) ReadSpirv(*file);
@@ -55,8 +57,10 @@ class SourceCompiler {
       return std::move(units_);
     }
     library_compiles_.resize(sources_.libraries.size());
-    for (size_t stage = 0; stage < ir::kStageCount; ++stage) {
-      AddLibraries(static_cast<ir::Stage>(stage));
+    for (size_t index = 0; index < ir::kStageCount; ++index) {
+      const auto stage = static_cast<ir::Stage>(index);
+      if (syntax_only ? IsChecked(stage) : linker::HasUnresolvedCall(units_, stage))
+        AddLibraries(stage);
     }
     for (const Attempt& attempt : excused_) {
       if (!library_compiles_[attempt.library]) Accept(attempt);
@@ -115,10 +119,16 @@ class SourceCompiler {
     return highest.number != 0 ? highest : kSpirvVersion;
   }
 
+  // Whether --syntax-only compiles the libraries as that stage.
+  bool IsChecked(ir::Stage stage) const {
+    const auto& files = sources_.stage_files;
+    return files.empty() ? stage == ir::Stage::kFragment
+                         : std::ranges::count(files, stage, &ProgramSources::StageFile::stage) > 0;
+  }
+
   // A library may be written for another stage, and use `discard`, say. Its errors in this stage
   // count only if the stage lacks a function without it, or if it compiles in no stage.
   void AddLibraries(ir::Stage stage) {
-    if (!linker::HasUnresolvedCall(units_, stage)) return;
     ir::CompileOptions options = options_;
     options.default_version = VersionOf(stage);
     for (const std::shared_ptr<const ir::Unit>& library : spirv_libraries_) {
@@ -179,12 +189,15 @@ ProgramSources ClassifySources(LinkContext& context) {
                                    source.name));
     }
   }
-  if (sources.stage_files.empty() && sources.spirv_files.empty() && !context.Failed()) {
-    context.diagnostics.Error("input", {},
-                              sources.libraries.empty()
-                                  ? "no input files"
-                                  : "there are only libraries; give a stage file too, or name a "
-                                    "file's stage, as in frag:water.glsl");
+  const bool checks_libraries = context.options().syntax_only && !sources.libraries.empty();
+  if (sources.stage_files.empty() && sources.spirv_files.empty() && !checks_libraries &&
+      !context.Failed()) {
+    context.diagnostics.Error(
+        "input", {},
+        sources.libraries.empty()
+            ? "no input files"
+            : "there are only libraries; give a stage file too, or name a "
+              "file's stage, as in frag:water.glsl, or check them with --syntax-only");
   }
   if (const std::optional<Dialect> dialect = context.options().dialect) {
     sources.dialect = ToIr(*dialect);

@@ -137,6 +137,7 @@ void Complete(Arguments& arguments) {
     if (arguments.depfiles) throw UsageError("a depfile needs outputs; give -o");
     return;
   }
+  if (arguments.options.syntax_only) throw UsageError("--syntax-only writes nothing; leave out -o");
   if (arguments.manifest.empty() && arguments.output.ends_with('/')) {
     throw UsageError(fmt::format("-o takes the start of the outputs' names, such as '{}program'",
                                  arguments.output));

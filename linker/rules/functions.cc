@@ -194,8 +194,10 @@ class CycleFinder {
 
 void CheckFunctions(const StageScope& stage, Diagnostics& diagnostics) {
   if (!stage.entry) {  // main-missing (GLSL 6.1).
-    diagnostics.Error("main-missing", PositionOf(stage),
-                      fmt::format("no file of the {} stage defines 'main'", Name(stage.stage)));
+    diagnostics
+        .Error("main-missing", PositionOf(stage),
+               fmt::format("no file of the {} stage defines 'main'", Name(stage.stage)))
+        .AddNote({}, "--syntax-only checks a file without linking it");
   }
   if (stage.units.size() > 1) CheckOneDefinition(stage, diagnostics);
   for (const ExternalCall& call : stage.external_calls) {
