@@ -50,9 +50,9 @@ bool IsArrayed(const Module& module, Value variable) {
 
 Type PerVertexType(const Module& module, Value variable) {
   Type type = module.PointeeOf(variable);
-if (IsArrayed(module, variable)) type = module[type].element;
-const bool is_per_view = module.symbol(variable).decorations.Has(Decoration::PerViewNV);
-return is_per_view && module[type].is_array() ? module[type].element : type;
+  if (IsArrayed(module, variable)) type = module[type].element;
+  const bool is_per_view = module.symbol(variable).decorations.Has(Decoration::PerViewNV);
+  return is_per_view && module[type].is_array() ? module[type].element : type;
 }
 
 uint32_t DefaultLength(const Module& module, Type array) {
