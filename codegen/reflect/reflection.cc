@@ -204,7 +204,7 @@ class Reflector {
   void AddSpecializationConstant(const Module& module, Value constant) {
     const Symbol& symbol = module.symbol(constant);
     const auto id = symbol.decorations.Get(Decoration::SpecId);
-    if (!id) return;
+    if (!id || module[constant].op == Op::SpecConstantOp) return;  // That has no value of its own.
     const SpecializationConstant described{symbol.name, GlslName(module, module.TypeOf(constant)),
                                            *id, DefaultValue(module, constant)};
     constants_.emplace(*id, described).first->second.stages |= MaskOf(module.stage);

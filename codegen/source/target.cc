@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <stdexcept>
 #include <utility>
 
 #include "codegen/source/foreign_names.h"
@@ -12,6 +13,7 @@
 #include "codegen/source/hlsl.h"
 #include "codegen/source/msl.h"
 #include "codegen/source/prepare.h"
+#include "codegen/spirv/refuse.h"
 
 namespace glsl_link::codegen {
 namespace {
@@ -79,7 +81,16 @@ std::optional<TargetOutput> EmitSource(ir::Program program, const SourceTarget& 
     PrepareForTranslation(stage.module);
   }
   const size_t errors = diagnostics.error_count();
-  TargetOutput output = emit(std::move(program), target, options, diagnostics);
+
+  const ir::Module& first = program.stages.front().module;
+  const ir::Position start = first[first.entry].position;
+  TargetOutput output;
+  try {
+    output = emit(std::move(program), target, options, diagnostics);
+  } catch (const std::runtime_error& error) {
+    Refuse(diagnostics, start, target.name,
+           fmt::format("this program, which SPIRV-Cross cannot read: {}", error.what()));
+  }
   output.target = target.name;
   if (diagnostics.error_count() != errors) return std::nullopt;
   return output;
