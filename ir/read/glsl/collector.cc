@@ -127,7 +127,8 @@ Global* Collector::FindGlobal(TIntermSymbol& symbol) {
   const auto found = globals_by_id_.find(IdOf(symbol.getId()));
   if (found != globals_by_id_.end()) return &declarations.globals[found->second];
   if (!TSymbolTable::isBuiltInSymbol(symbol.getId())) return nullptr;  // A local constant.
-  built_in_uses_.push_back(&symbol);
+  // GlslangToSpv converts the 64-bit masks with code, even where they are only listed.
+  if (symbol.getBasicType() != EbtUint64) built_in_uses_.push_back(&symbol);
   return &AddGlobal(symbol.getId(), symbol.getName(), symbol.getType());
 }
 

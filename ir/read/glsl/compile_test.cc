@@ -322,7 +322,9 @@ TEST_CASE("a whole stage has no code that main cannot reach") {
   CompileOptions options = OpenGl();
   options.is_whole_stage = GENERATE(false, true);
   const Compiled compiled = Compile(
-      "#version 400\nint unused() { return gl_SampleID; }\nint used() { return 1; }\nint a = "
+      "#version 400\n#extension GL_ARB_shader_ballot : enable\nbool b = gl_SubGroupEqMaskARB == "
+      "gl_SubGroupLtMaskARB;\nint unused() { return gl_SampleID; }\nint used() { return 1; }\nint "
+      "a = "
       "used();\nvoid main() {}",
       kFragment, options);
   CHECK(compiled["gl_SampleID"].variable);
