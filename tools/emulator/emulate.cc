@@ -195,7 +195,7 @@ class PixelEngine {
         if (is_written)
           output.words[word] = wave.exports.at("mrt" + std::to_string(rank)).values[lane][channel];
         if (!is_written || ((wave.out_of_domain_lanes >> lane & 1) != 0 &&
-                            std::isnan(AsFloat(output.words[word])))) {
+                            !std::isfinite(AsFloat(output.words[word])))) {
           emulation_.unspecified[output.name][word] = true;
         }
       }

@@ -196,7 +196,7 @@ class VectorInstruction {
     Write([&](uint32_t lane) {
       double value = scale * row->second(Real(1, lane, source_type), Real(2, lane, second_type),
                                          Real(third, lane, source_type));
-      if (has_domain && !(Real(1, lane, source_type) >= 0))
+      if (has_domain && !(Real(1, lane, source_type) > 0))
         wave_.out_of_domain_lanes |= uint64_t{1} << lane;
       if (clamps) value = std::fmin(std::fmax(value, 0), 1);
       return Encoded(value > below_one ? below_one : value, result_type) | upper_half;

@@ -68,7 +68,8 @@ class Wave {
   std::map<std::string, Export> exports;
   // Lanes that took a derivative where control flow had split their quad, which is undefined.
   uint64_t undefined_lanes = 0;
-  // Lanes that took the root or the logarithm of a negative number or a NaN, which is undefined.
+  // Lanes that took the root or the logarithm of what is not positive, where GLSL leaves much
+  // undefined.
   uint64_t out_of_domain_lanes = 0;
 
   // Runs to the next barrier. Returns false once the wave has ended.
