@@ -20,6 +20,7 @@ HOOKS = [
     "16structArrayCheckERKNS_10TSourceLocERKNS_5TTypeE",
     "16handleBinaryMathERKNS_10TSourceLocEPKcNS_9TOperatorEPNS_12TIntermTypedES8_",
     "18handleFunctionCallERKNS_10TSourceLocEPNS_9TFunctionEP11TIntermNode",
+    "20handleDotDereferenceERKNS_10TSourceLocEPNS_12TIntermTypedERK" + POOL_STRING,
     "24handleFunctionDeclaratorERKNS_10TSourceLocERNS_9TFunctionEb",
     "24handleBracketDereferenceERKNS_10TSourceLocEPNS_12TIntermTypedES5_",
     "23wrapupSwitchSubsequenceEPNS_16TIntermAggregateEP11TIntermNode",

@@ -252,7 +252,8 @@ TEST_CASE("what glslang would crash on or translate wrongly is an error") {
                "in vec2 gl_Position; void main() { gl_PointSize = 1.0; }",
                "#extension GL_KHR_memory_scope_semantics : enable\nint i; void f() { "
                "memoryBarrier(1, 64, i); }",
-               "flat float plain;", "nonsense");
+               "flat float plain;", "layout(set = 1) in vec4 v;", "out B { bool b; };",
+               "void f(atomic_uint a) { a.xx; }", "nonsense");
   CHECK(Compile(std::string("#version 450\n") + text, kVertex).unit == nullptr);
 }
 

@@ -70,6 +70,17 @@ GLSL_LINK_HOOK(
   return RoundToFloat(RealHandleBinaryMath(context, location, sign, op, left, right));
 }
 
+// glslang gives null for a swizzle of a scalar that is no number, and then uses it.
+GLSL_LINK_HOOK(TIntermTyped*, HandleDotDereference,
+               "_ZN7glslang13TParseContext20handleDotDereferenceERKNS_10TSourceLocEPNS_"
+               "12TIntermTypedERK" GLSL_LINK_STRING,
+               TParseContext* context, const TSourceLoc& location, TIntermTyped* base,
+               const TString& field) {
+  TIntermTyped* result = RealHandleDotDereference(context, location, base, field);
+  if (result == nullptr) context->error(location, "does not apply to this type", field.c_str(), "");
+  return result != nullptr ? result : base;
+}
+
 // The collector finds the calls, and glslang's graph of them takes quadratic time to build.
 GLSL_LINK_HOOK(void, AddToCallGraph,
                "_ZN7glslang13TIntermediate14addToCallGraphER9TInfoSinkRK" GLSL_LINK_STRING "SB_",
@@ -207,6 +218,8 @@ TIntermNode* Parser::DeclareVariable(const Location& location, TString& name,
     error(location, "only an input or an output can have an interpolation or auxiliary qualifier",
           name.c_str(), "");
   }
+  if (qualifier.hasSet() && !qualifier.isUniformOrBuffer())
+    error(location, "only a resource can have a 'set'", name.c_str(), "");
   if (!symbolTable.atGlobalLevel())
     return RealDeclareVariable(this, location, name, type, sizes, initializer);
 
@@ -238,12 +251,21 @@ TIntermNode* Parser::DeclareVariable(const Location& location, TString& name,
   return assignment;
 }
 
-// glslang goes on with such blocks, and crashes.
+// glslang goes on with such blocks, and crashes or makes invalid SPIR-V.
 bool Parser::CheckBlock(const Location& location, const TTypeList& members,
                         const TString* instance) {
   const TStorageQualifier storage = currentBlockQualifier.storage;
   const char* fault = nullptr;
   if (storage == EvqConst || storage == EvqConstReadOnly) fault = "a block cannot be 'const'";
+  if (storage == EvqVaryingIn || storage == EvqVaryingOut) {
+    const auto has_bool = [](const TTypeLoc& member) {
+      return member.type->containsBasicType(EbtBool);
+    };
+    if (!builtInName(*blockName) && !currentBlockQualifier.isTaskMemory() &&
+        std::ranges::any_of(members, has_bool))
+      fault = "an input or output block cannot hold a 'bool'";
+    if (currentBlockQualifier.hasSet()) fault = "only a resource can have a 'set'";
+  }
   TVector<const TFunction*> functions;
   bool built_in = false;
   symbolTable.findFunctionNameList(*blockName + "(", functions, built_in);
