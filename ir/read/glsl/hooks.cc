@@ -227,6 +227,8 @@ TIntermNode* Parser::DeclareVariable(const Location& location, TString& name,
   if (isEsProfile()) symbols_.DeclareOverloads(View(name));  // Their names are not free there.
   // The grammar makes a varying `smooth` by default, but the link rules tell the two apart.
   TPublicType written = type;
+  // It also loses the storage of a global whose only qualifier is `precise`.
+  if (qualifier.storage == EvqTemporary) written.qualifier.storage = EvqGlobal;
   const bool keeps_qualifier = !builtInName(name) || name.ends_with("Color");
   if (type.qualifier.smooth && keeps_qualifier)
     written.qualifier.smooth = source_.StatementHas(token, {"smooth"});
