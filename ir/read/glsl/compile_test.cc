@@ -185,6 +185,8 @@ TEST_CASE("what drivers take needs no extension") {
                "#version 120\nuniform sampler2DRect s; vec4 a = texture2DRect(s, noise2(1.0));",
                "#version 150\nout gl_PerVertex { vec4 gl_Position; };",
                "#version 400\nprecise float g = 1.0; void main() { g += g; }",
+               "#version 400\nstruct S { float a, b, c; }; in float x; precise out float o;\n"
+               "void main() { S s[1] = S[](S(x, x, x * x + x)); o = s[0].c; }",
                "#version 330\nuniform sampler2D s; vec4 a = texture2D(s, vec2(0)) + "
                "texture2DProjLod(s, vec3(1), 0.0);");
   CHECK(Compile(text, kVertex).log.empty());

@@ -16,9 +16,28 @@
 namespace glsl_link::ir::glsl {
 namespace {
 
+// glslang takes the constructor of an array of structs for a struct's, and so a member's number for
+// an element's. While it works, those constructors have another operator.
+void PropagatePrecise(glslang::TIntermediate& tree) {
+  struct ArrayHider : glslang::TIntermTraverser {
+    std::vector<glslang::TIntermAggregate*> hidden;
+
+    bool visitAggregate(glslang::TVisit /*when*/, glslang::TIntermAggregate* node) override {
+      if (node->getOp() == glslang::EOpConstructStruct && node->isArray()) {
+        node->setOp(glslang::EOpConstructFloat);
+        hidden.push_back(node);
+      }
+      return true;
+    }
+  } hider;
+  tree.getTreeRoot()->traverse(&hider);
+  glslang::PropagateNoContraction(tree);
+  for (glslang::TIntermAggregate* node : hider.hidden) node->setOp(glslang::EOpConstructStruct);
+}
+
 std::vector<uint32_t> ToSpirv(glslang::TIntermediate& tree, const TokenizedSource& source,
                               Environment environment, Report& report) {
-  if (source.words.Find("precise") != 0) glslang::PropagateNoContraction(tree);
+  if (source.words.Find("precise") != 0) PropagatePrecise(tree);
   glslang::SpvVersion version = tree.getSpv();
   version.spv = SpirvVersion(environment);
   tree.setSpv(version);
