@@ -187,7 +187,8 @@ class Validator {
       }
       const Function& callee = module_[module_.CalleeOf(value)];
       Expect(instruction.type == callee.return_type, value, "has the wrong type");
-      CheckArguments(value, &callee.region.parameters);
+      // The linker fits the arguments of an import to its definition.
+      if (!callee.is_import()) CheckArguments(value, &callee.region.parameters);
     }
   }
 

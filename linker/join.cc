@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "ir/builder.h"
+#include "ir/image_parameters.h"
 #include "ir/importer.h"
 #include "linker/retype.h"
 
@@ -34,6 +35,10 @@ Value CallWithConversions(Builder& builder, Function& caller, Value call, Functi
     const Value given = args[index];
     const Value parameter = module[callee].region.parameters[index];
     if (module.TypeOf(given) == module.TypeOf(parameter)) continue;
+    // An image of another format cannot be converted: the callee is copied for it instead.
+    if (is_variable(given) &&
+        module[module.types.WithoutArrays(module.PointeeOf(given))].op == Op::TypeImage)
+      continue;
     const auto read_as = [&](Type type) {
       return Convert(builder, is_variable(given) ? builder.Load(given) : given, type);
     };
@@ -223,6 +228,7 @@ class Joiner {
       });
     }
     module_.ResolveAliases();
+    SpecializeImageParameters(module_);
   }
 
   const StageScope& stage_;

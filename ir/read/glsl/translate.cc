@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "ir/image_parameters.h"
 #include "ir/read/glsl/constant_index.h"
 #include "ir/read/glsl/mistyped.h"
 #include "ir/read/glsl/shadow_lookups.h"
