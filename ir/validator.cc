@@ -66,6 +66,12 @@ class Validator {
 
   bool IsPointer(Value value) const { return module_[module_.TypeOf(value)].is_pointer(); }
 
+  // An import takes an image of any format, for which the linker then copies its definition.
+  bool IsImage(Value value) const {
+    return IsPointer(value) &&
+           module_[module_.types.WithoutArrays(module_.PointeeOf(value))].op == Op::TypeImage;
+  }
+
   bool IsVisible(Value value) const {
     const Op op = module_[value].op;
     if (op == Op::Alias) return false;
@@ -187,8 +193,12 @@ class Validator {
       }
       const Function& callee = module_[module_.CalleeOf(value)];
       Expect(instruction.type == callee.return_type, value, "has the wrong type");
-      // The linker fits the arguments of an import to its definition.
-      if (!callee.is_import()) CheckArguments(value, &callee.region.parameters);
+      Expect(std::ranges::equal(args, callee.region.parameters,
+                                [&](Value arg, Value parameter) {
+                                  return module_.TypeOf(arg) == module_.TypeOf(parameter) ||
+                                         (callee.is_import() && IsImage(arg) && IsImage(parameter));
+                                }),
+             value, "has the wrong arguments");
     }
   }
 
