@@ -16,9 +16,18 @@ std::string_view SuffixOf(std::string_view name) {
   return dot == std::string_view::npos ? "" : name.substr(dot + 1);
 }
 
+// Windows saves a file as A.VERT as readily as a.vert.
+std::string InLowerCase(std::string name) {
+  for (char& letter : name) {
+    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
+  }
+  return name;
+}
+
 std::optional<ir::Stage> StageOf(const Source& source) {
   if (source.stage) return ToIr(*source.stage);
-  std::string_view name = source.name;
+  const std::string whole_name = InLowerCase(source.name);
+  std::string_view name = whole_name;
   if (name.ends_with(".glsl")) name.remove_suffix(5);
   if (const std::optional<Stage> stage = StageOfSuffix(SuffixOf(name))) return ToIr(*stage);
   return ir::ScanStagePragma(source.text);
@@ -175,11 +184,12 @@ std::optional<Stage> StageOfSuffix(std::string_view suffix) {
 ProgramSources ClassifySources(LinkContext& context) {
   ProgramSources sources;
   for (const Source& source : context.request.sources) {
-    if (source.name.ends_with(".spv")) {
+    const std::string name = InLowerCase(source.name);
+    if (name.ends_with(".spv")) {
       sources.spirv_files.push_back(&source);
     } else if (const std::optional<ir::Stage> stage = StageOf(source)) {
       sources.stage_files.push_back({&source, *stage});
-    } else if (source.name.ends_with(".glsl")) {
+    } else if (name.ends_with(".glsl")) {
       sources.libraries.push_back(&source);
     } else {
       context.diagnostics

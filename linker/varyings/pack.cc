@@ -89,12 +89,25 @@ class Packer {
     const Module& module = varying.output ? producer_ : consumer_;
     const Value variable = varying.output ? varying.output : varying.input;
     for (const Cell& cell : CellsOf(module, variable)) taken_.insert(cell.location);
-    varying.place = PlaceText(LocationOf(module, variable).value_or(0));
+    const uint32_t location = LocationOf(module, variable).value_or(0);
+    varying.place = PlaceText(location);
+    if (HasSpecializedSize(module, PerVertexType(module, variable))) KeepRoomAfter(location);
     if (!varying.input) return;
     // An input that only a capture keeps company takes a slot for nothing.
     const bool is_for_capture = varying.output && IsCaptured(producer_, varying.output);
     if (varying.read == 0 && is_for_capture) Retire(retired_inputs_, varying.input);
     if (!is_for_capture) consumer_.symbol(varying.input).pinned = true;
+  }
+
+  // The host may make a specialised array as long as the room that the source left it.
+  void KeepRoomAfter(uint32_t location) {
+    constexpr uint32_t kMostRoom = 64;
+    uint32_t end = location + kMostRoom;
+    for (const Value output : UserInterface(producer_, StorageClass::Output)) {
+      const uint32_t other = LocationOf(producer_, output).value_or(0);
+      if (other > location) end = std::min(end, other);
+    }
+    while (location < end) taken_.insert(location++);
   }
 
   static std::string PlaceText(uint32_t location) { return fmt::format("location {}", location); }

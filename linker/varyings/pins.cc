@@ -20,14 +20,6 @@ bool IsNamedBy(const Symbol& symbol, const std::string& name) {
          (own.size() == name.size() || own[name.size()] == '.' || own[name.size()] == '[');
 }
 
-bool HasSpecializedSize(const Module& module, Type type) {
-  const TypeInfo& info = module[type];
-  if (info.is_array()) return !info.sizes.empty() || HasSpecializedSize(module, info.element);
-  return std::ranges::any_of(info.members, [&](const StructMember& member) {
-    return HasSpecializedSize(module, member.type);
-  });
-}
-
 bool AsksForSampleRate(const Module& module, Value input) {
   const Decorations& decorations = module.symbol(input).decorations;
   return decorations.Has(Decoration::Sample) || decorations.built_in() == BuiltIn::SampleId ||
@@ -35,6 +27,14 @@ bool AsksForSampleRate(const Module& module, Value input) {
 }
 
 }  // namespace
+
+bool HasSpecializedSize(const Module& module, Type type) {
+  const TypeInfo& info = module[type];
+  if (info.is_array()) return !info.sizes.empty() || HasSpecializedSize(module, info.element);
+  return std::ranges::any_of(info.members, [&](const StructMember& member) {
+    return HasSpecializedSize(module, member.type);
+  });
+}
 
 void PinOuterInterface(Module& module, StorageClass storage) {
   for (const Value variable : UserInterface(module, storage)) module.symbol(variable).pinned = true;

@@ -12,6 +12,7 @@ namespace glsl_link::linker::varyings {
 // Pins the inputs or the outputs that meet a stage of another program.
 void PinOuterInterface(ir::Module& module, ir::StorageClass storage);
 
+bool HasSpecializedSize(const ir::Module& module, ir::Type type);
 bool IsCaptured(const ir::Module& producer, ir::Value output);
 
 // Why the varying must stay as it is declared, if it must. `keep` is OptimizeOptions::keep.
