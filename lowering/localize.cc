@@ -5,6 +5,7 @@
 
 #include "ir/builder.h"
 #include "ir/opt/lanes.h"
+#include "ir/opt/memory.h"
 #include "ir/walk.h"
 #include "lowering/entry_code.h"
 #include "lowering/redirect.h"
@@ -41,10 +42,6 @@ void Redirect(Module& module, const ValueMap<Value>& stand_ins) {
   });
 }
 
-bool IsGlobalOf(const Module& module, Value global, StorageClass storage) {
-  return module[global].op == Op::Variable && module.StorageOf(global) == storage;
-}
-
 bool IsEmission(Op op) { return op == Op::EmitVertex || op == Op::EmitStreamVertex; }
 
 // Leaves out those that are never written, or already written as they would be.
@@ -64,7 +61,7 @@ std::vector<Value> FindOutputsToShadow(const Module& module) {
   }
   std::vector<Value> outputs;
   for (const Value global : module.globals) {
-    if (!IsGlobalOf(module, global, StorageClass::Output) || uses[global] == 0) continue;
+    if (!IsVariableOf(module, global, StorageClass::Output) || uses[global] == 0) continue;
     const Type type = module.PointeeOf(global);
     // Writing all of a built-in array, or of an array of colours, would mean more than writing
     // part.
@@ -83,7 +80,7 @@ std::vector<Value> FindOutputsToShadow(const Module& module) {
 
 void LocalizePrivates(Module& module) {
   const auto is_private = [&](Value global) {
-    return IsGlobalOf(module, global, StorageClass::Private);
+    return IsVariableOf(module, global, StorageClass::Private);
   };
   if (std::ranges::none_of(module.globals, is_private)) return;
   ValueMap<Value> locals(module.value_count());

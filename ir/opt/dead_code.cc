@@ -3,14 +3,11 @@
 #include <vector>
 
 #include "ir/exit_targets.h"
+#include "ir/opt/memory.h"
 #include "ir/walk.h"
 
 namespace glsl_link::ir {
 namespace {
-
-bool IsVariableOf(const Module& module, Value global, StorageClass storage) {
-  return module[global].op == Op::Variable && module.StorageOf(global) == storage;
-}
 
 class Sweeper {
  public:

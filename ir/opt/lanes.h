@@ -16,6 +16,12 @@ inline LaneMask AllLanes(const Module& module, Type type) {
   return static_cast<LaneMask>(LaneBit(module.types.LaneCount(type)) - 1);
 }
 
+// Whether `op` only moves lanes or parts.
+inline bool IsMovement(Op op) { return op >= Op::VectorShuffle && op <= Op::CompositeInsert; }
+
+// Whether `op` is a division or a remainder that one bad lane makes undefined as a whole.
+inline bool MayTrap(Op op) { return op >= Op::UDiv && op <= Op::SMod && op != Op::FDiv; }
+
 // One lane of a scalar or a vector. It has no value if it is undefined.
 struct Lane {
   Value value;

@@ -2,13 +2,13 @@
 
 #include <utility>
 
+#include "ir/opt/memory.h"
 #include "ir/walk.h"
 
 namespace glsl_link::ir {
 namespace {
 
 bool IsVolatileLoad(const Instruction& instruction) {
-  constexpr uint32_t kVolatileAccess = 0x1;
   return instruction.op == Op::Load && !instruction.literals.empty() &&
          (instruction.literals[0] & kVolatileAccess) != 0;
 }
@@ -190,9 +190,8 @@ void Liveness::PropagateOperation(Value value) {
     return;
   }
   // An undefined divisor would make the whole division undefined.
-  const bool divides =
-      instruction.op >= Op::UDiv && instruction.op <= Op::SMod && instruction.op != Op::FDiv;
-  const bool is_lanewise = Is(instruction.op, kLanewise) && !divides;
+
+  const bool is_lanewise = Is(instruction.op, kLanewise) && !MayTrap(instruction.op);
   for (const Value arg : instruction.args) {
     const TypeInfo& type = module_[module_.TypeOf(arg)];
     Demand(arg, is_lanewise && type.is_vector() ? lanes : AllLanes(module_, module_.TypeOf(arg)));

@@ -20,10 +20,6 @@ bool IsVolatile(const Module& module, Value root) {
   return std::ranges::any_of(block.members, says_so, &StructMember::decorations);
 }
 
-bool IsLocalMemory(const Module& module, Value root) {
-  return module[root].op == Op::Variable && module.StorageOf(root) == StorageClass::Function;
-}
-
 }  // namespace
 
 bool IsReadOnly(const Module& module, Value pointer) {
@@ -45,7 +41,7 @@ bool IsReadOnly(const Module& module, Value pointer) {
 Memory::Memory(Folder& folder, const Function& function)
     : folder_(folder), module_(folder.module()) {
   const auto is_private = [&](Value global) {
-    return module_[global].op == Op::Variable && module_.StorageOf(global) == StorageClass::Private;
+    return IsVariableOf(module_, global, StorageClass::Private);
   };
   if (function.locals.empty() && std::ranges::none_of(module_.globals, is_private)) return;
   CountWrites(function);
@@ -82,7 +78,8 @@ bool Memory::CanReadEarly(Value pointer) const {
 void Memory::Forget() { last_forgetting_ = ++now_; }
 
 uint32_t& Memory::LastWrite(Value root) {
-  return IsLocalMemory(module_, root) ? last_local_write_[root] : last_shared_write_;
+  return IsVariableOf(module_, root, StorageClass::Function) ? last_local_write_[root]
+                                                             : last_shared_write_;
 }
 
 Value Memory::Load(Value load) {
@@ -96,8 +93,9 @@ Value Memory::Load(Value load) {
     return part ? part : folder_.Number(load);
   }
   // A local with one store holds that store's value wherever the store is visible.
-  if (const Fact whole = facts_[root]; IsLocalMemory(module_, root) && writes_[root] == 1 &&
-                                       whole.value && folder_.IsOpen(whole.scope)) {
+  if (const Fact whole = facts_[root]; IsVariableOf(module_, root, StorageClass::Function) &&
+                                       writes_[root] == 1 && whole.value &&
+                                       folder_.IsOpen(whole.scope)) {
     if (const Value part = LoadFromCopy(load, whole.value)) return part;
   }
   if (IsVolatile(module_, root)) return folder_.Append(load);

@@ -6,6 +6,7 @@
 
 #include "ir/exit_targets.h"
 #include "ir/opt/folder.h"
+#include "ir/opt/lanes.h"
 #include "ir/opt/memory.h"
 #include "ir/walk.h"
 
@@ -149,15 +150,15 @@ class Simplifier {
     const Instruction& instruction = module_[value];
     const Op op = instruction.op;
     const auto is_constant = [&](Value index) { return module_.BitsOf(index).has_value(); };
-    if (op == Op::Yield || (op >= Op::VectorShuffle && op <= Op::CompositeInsert)) return 0;
+    if (op == Op::Yield || IsMovement(op)) return 0;
     if (IsAccessChain(op) && std::ranges::all_of(instruction.args.subspan(1), is_constant))
       return 0;
     if (op == Op::Load && instruction.literals.empty() && module_.types.IsData(instruction.type) &&
         memory_.CanReadEarly(instruction.args[0])) {
       return 0;
     }
-    const bool may_trap = op >= Op::UDiv && op <= Op::SMod && op != Op::FDiv;
-    const bool is_cheap = (Is(op, kPure | kLanewise) && !may_trap) || op == Op::Dot ||
+
+    const bool is_cheap = (Is(op, kPure | kLanewise) && !MayTrap(op)) || op == Op::Dot ||
                           op == Op::Bitcast || op == Op::Any || op == Op::All;
     return is_cheap ? 1 : kMaxSpeculated + 1;
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ir/declarations.h"
+#include "ir/opt/memory.h"
 #include "ir/walk.h"
 #include "lowering/entry_code.h"
 
@@ -86,7 +87,7 @@ Value HoldSampleRate(Module& fragment) {
   }
   if (!held) return {};
   fragment.symbol(held).pinned = true;
-  constexpr uint32_t kVolatileAccess = 0x1;
+
   const Value read = fragment.Add(Op::Load, fragment.PointeeOf(held), {held}, {kVolatileAccess});
   lowering::PrependToEntry(fragment, {read});
   return read;

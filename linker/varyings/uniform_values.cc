@@ -29,8 +29,6 @@ bool IsSameForPrimitive(std::optional<BuiltIn> built_in) {
          built_in == BuiltIn::DrawIndex || built_in == BuiltIn::ViewIndex;
 }
 
-bool IsMovement(Op op) { return op >= Op::VectorShuffle && op <= Op::CompositeInsert; }
-
 // Whether every stage can have `type` without asking for a capability.
 bool IsPortable(const Module& module, Type type) {
   const TypeInfo& info = module[type];
