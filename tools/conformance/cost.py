@@ -13,7 +13,7 @@ from tools.corpus.programs import find_programs
 
 PHASES = ("resolve names", "check link rules")
 RUNS = 5
-SIZES = (100, 1000, 10000)
+SIZES = (30, 300, 3000)
 
 
 def time_checks(arguments: list[str]) -> tuple[float, float] | None:
