@@ -22,7 +22,7 @@ cc_library(
         "//ir/read/spirv",
         "//linker",
         "//linker/varyings",
-        "//lowering",
+        "//lowering/target",
         "//third_party:fmt",
     ],
 )

@@ -11,7 +11,7 @@
 #include "codegen/reflect/target.h"
 #include "codegen/spirv/target.h"
 #include "linker/varyings/optimize.h"
-#include "lowering/vulkan_form.h"
+#include "lowering/target/vulkan_form.h"
 
 namespace glsl_link {
 namespace {

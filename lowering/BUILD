@@ -6,9 +6,9 @@ cc_library(
     ),
     hdrs = glob(["*.h"]),
     visibility = [
-        "//api:__pkg__",
         "//codegen:__subpackages__",
         "//linker:__subpackages__",
+        "//lowering/target:__pkg__",
     ],
     deps = [
         "//ir",

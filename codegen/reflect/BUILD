@@ -10,7 +10,7 @@ cc_library(
         "//codegen:output",
         "//codegen/rdna:statistics",
         "//ir",
-        "//lowering",
+        "//lowering/target",
         "//third_party:fmt",
     ],
 )

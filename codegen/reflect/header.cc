@@ -11,7 +11,7 @@
 
 #include "codegen/reflect/reflection.h"
 #include "codegen/reflect/target.h"
-#include "lowering/identifiers.h"
+#include "lowering/target/identifiers.h"
 
 namespace glsl_link::codegen {
 namespace {

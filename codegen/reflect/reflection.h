@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "ir/module.h"
-#include "lowering/resources.h"
-#include "lowering/vulkan_form.h"
+#include "lowering/target/resources.h"
+#include "lowering/target/vulkan_form.h"
 
 namespace glsl_link::codegen {
 

@@ -11,7 +11,7 @@
 
 #include "codegen/output.h"
 #include "codegen/rdna/statistics.h"
-#include "lowering/vulkan_form.h"
+#include "lowering/target/vulkan_form.h"
 
 namespace glsl_link::codegen {
 

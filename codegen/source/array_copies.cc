@@ -6,7 +6,7 @@
 
 #include "ir/builder.h"
 #include "ir/walk.h"
-#include "lowering/resources.h"
+#include "lowering/target/resources.h"
 
 namespace glsl_link::codegen {
 namespace {

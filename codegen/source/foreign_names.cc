@@ -6,9 +6,9 @@
 
 #include "codegen/source/glsl_words.h"
 #include "ir/declarations.h"
-#include "lowering/identifiers.h"
 #include "lowering/redirect.h"
-#include "lowering/resources.h"
+#include "lowering/target/identifiers.h"
+#include "lowering/target/resources.h"
 
 namespace glsl_link::codegen {
 namespace {

@@ -16,11 +16,11 @@
 #include "codegen/spirv/opengl_form.h"
 #include "ir/pass_runner.h"
 #include "ir/walk.h"
-#include "lowering/attributes.h"
-#include "lowering/built_ins.h"
-#include "lowering/descriptors.h"
-#include "lowering/legacy_built_ins.h"
 #include "lowering/optimize_stage.h"
+#include "lowering/target/attributes.h"
+#include "lowering/target/built_ins.h"
+#include "lowering/target/descriptors.h"
+#include "lowering/target/legacy_built_ins.h"
 
 namespace glsl_link::codegen {
 namespace {

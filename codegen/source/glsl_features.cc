@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "codegen/spirv/refuse.h"
-#include "lowering/identifiers.h"
+#include "lowering/target/identifiers.h"
 
 namespace glsl_link::codegen {
 namespace {

@@ -9,9 +9,9 @@
 
 #include "codegen/source/glsl_words.h"
 #include "codegen/spirv/refuse.h"
-#include "lowering/identifiers.h"
 #include "lowering/redirect.h"
-#include "lowering/resources.h"
+#include "lowering/target/identifiers.h"
+#include "lowering/target/resources.h"
 
 namespace glsl_link::codegen {
 namespace {

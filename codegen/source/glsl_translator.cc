@@ -13,8 +13,8 @@
 #include "codegen/source/translator.h"
 #include "ir/interface.h"
 #include "ir/walk.h"
-#include "lowering/resources.h"
-#include "lowering/shadow_lookups.h"
+#include "lowering/target/resources.h"
+#include "lowering/target/shadow_lookups.h"
 
 namespace glsl_link::codegen {
 namespace {

@@ -6,7 +6,7 @@
 #include <array>
 #include <string>
 
-#include "lowering/identifiers.h"
+#include "lowering/target/identifiers.h"
 
 namespace glsl_link::codegen {
 

@@ -13,7 +13,7 @@
 #include "codegen/source/slot_plan.h"
 #include "codegen/source/translator.h"
 #include "ir/interface.h"
-#include "lowering/built_ins.h"
+#include "lowering/target/built_ins.h"
 
 namespace glsl_link::codegen {
 namespace {

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "lowering/redirect.h"
-#include "lowering/resources.h"
+#include "lowering/target/resources.h"
 
 namespace glsl_link::codegen {
 namespace {

@@ -12,9 +12,9 @@
 #include "ir/literal_string.h"
 #include "ir/walk.h"
 #include "lowering/flatten_blocks.h"
-#include "lowering/identifiers.h"
-#include "lowering/legacy_built_ins.h"
-#include "lowering/vulkan_form.h"
+#include "lowering/target/identifiers.h"
+#include "lowering/target/legacy_built_ins.h"
+#include "lowering/target/vulkan_form.h"
 
 namespace glsl_link::codegen {
 namespace {

@@ -12,7 +12,7 @@
 
 #include "codegen/output.h"
 #include "codegen/source/target.h"
-#include "lowering/resources.h"
+#include "lowering/target/resources.h"
 
 namespace glsl_link::codegen {
 

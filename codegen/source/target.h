@@ -9,7 +9,7 @@
 #include "codegen/output.h"
 #include "ir/diagnostics.h"
 #include "ir/program.h"
-#include "lowering/clip_space.h"
+#include "lowering/target/clip_space.h"
 
 namespace glsl_link::codegen {
 

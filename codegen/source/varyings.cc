@@ -11,7 +11,7 @@
 #include "ir/importer.h"
 #include "ir/interface.h"
 #include "lowering/redirect.h"
-#include "lowering/resources.h"
+#include "lowering/target/resources.h"
 
 namespace glsl_link::codegen {
 namespace {

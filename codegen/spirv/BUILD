@@ -15,6 +15,7 @@ cc_library(
         "//ir",
         "//ir/opt",
         "//lowering",
+        "//lowering/target",
         "//third_party:fmt",
     ],
 )

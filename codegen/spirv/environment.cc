@@ -9,7 +9,7 @@
 
 #include "ir/walk.h"
 #include "lowering/redirect.h"
-#include "lowering/resources.h"
+#include "lowering/target/resources.h"
 
 namespace glsl_link::codegen {
 namespace {

@@ -11,9 +11,9 @@
 #include <utility>
 
 #include "codegen/spirv/refuse.h"
-#include "lowering/combine_samplers.h"
 #include "lowering/redirect.h"
-#include "lowering/resources.h"
+#include "lowering/target/combine_samplers.h"
+#include "lowering/target/resources.h"
 
 namespace glsl_link::codegen {
 namespace {

@@ -12,8 +12,8 @@
 #include "codegen/spirv/opengl_form.h"
 #include "codegen/spirv/refuse.h"
 #include "codegen/spirv/writer.h"
-#include "lowering/built_ins.h"
-#include "lowering/legacy_built_ins.h"
+#include "lowering/target/built_ins.h"
+#include "lowering/target/legacy_built_ins.h"
 
 namespace glsl_link::codegen {
 namespace {

@@ -6,8 +6,8 @@
 #include "codegen/output.h"
 #include "ir/diagnostics.h"
 #include "ir/program.h"
-#include "lowering/clip_space.h"
-#include "lowering/vulkan_form.h"
+#include "lowering/target/clip_space.h"
+#include "lowering/target/vulkan_form.h"
 
 namespace glsl_link::codegen {
 

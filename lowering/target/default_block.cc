@@ -1,4 +1,4 @@
-#include "lowering/default_block.h"
+#include "lowering/target/default_block.h"
 
 #include <algorithm>
 #include <string_view>
@@ -8,7 +8,7 @@
 #include "ir/interface.h"
 #include "ir/walk.h"
 #include "lowering/redirect.h"
-#include "lowering/resources.h"
+#include "lowering/target/resources.h"
 
 namespace glsl_link::lowering {
 namespace {

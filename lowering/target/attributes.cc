@@ -1,4 +1,4 @@
-#include "lowering/attributes.h"
+#include "lowering/target/attributes.h"
 
 #include <fmt/core.h>
 
@@ -7,7 +7,7 @@
 
 #include "ir/interface.h"
 #include "ir/walk.h"
-#include "lowering/resources.h"
+#include "lowering/target/resources.h"
 
 namespace glsl_link::lowering {
 

@@ -1,9 +1,9 @@
-#include "lowering/rectangle_textures.h"
+#include "lowering/target/rectangle_textures.h"
 
 #include <vector>
 
 #include "lowering/redirect.h"
-#include "lowering/resources.h"
+#include "lowering/target/resources.h"
 
 namespace glsl_link::lowering {
 namespace {

@@ -1,4 +1,4 @@
-#include "lowering/combine_samplers.h"
+#include "lowering/target/combine_samplers.h"
 
 #include <map>
 #include <tuple>
@@ -10,7 +10,7 @@
 #include "ir/walk.h"
 #include "lowering/optimize_stage.h"
 #include "lowering/redirect.h"
-#include "lowering/resources.h"
+#include "lowering/target/resources.h"
 
 namespace glsl_link::lowering {
 namespace {

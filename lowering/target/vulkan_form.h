@@ -7,8 +7,8 @@
 
 #include "ir/diagnostics.h"
 #include "ir/program.h"
-#include "lowering/clip_space.h"
-#include "lowering/default_block.h"
+#include "lowering/target/clip_space.h"
+#include "lowering/target/default_block.h"
 
 namespace glsl_link::lowering {
 

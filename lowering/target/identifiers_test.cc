@@ -1,4 +1,4 @@
-#include "lowering/identifiers.h"
+#include "lowering/target/identifiers.h"
 
 #include <catch2/catch.hpp>
 #include <random>

@@ -1,10 +1,10 @@
-#include "lowering/built_ins.h"
+#include "lowering/target/built_ins.h"
 
 #include <utility>
 #include <vector>
 
 #include "ir/walk.h"
-#include "lowering/resources.h"
+#include "lowering/target/resources.h"
 
 namespace glsl_link::lowering {
 

@@ -1,15 +1,15 @@
-#include "lowering/vulkan_form.h"
+#include "lowering/target/vulkan_form.h"
 
 #include <utility>
 
 #include "ir/pass_runner.h"
-#include "lowering/attributes.h"
-#include "lowering/built_ins.h"
-#include "lowering/descriptors.h"
-#include "lowering/legacy_built_ins.h"
 #include "lowering/optimize_stage.h"
-#include "lowering/rectangle_textures.h"
-#include "lowering/resources.h"
+#include "lowering/target/attributes.h"
+#include "lowering/target/built_ins.h"
+#include "lowering/target/descriptors.h"
+#include "lowering/target/legacy_built_ins.h"
+#include "lowering/target/rectangle_textures.h"
+#include "lowering/target/resources.h"
 
 namespace glsl_link::lowering {
 namespace {

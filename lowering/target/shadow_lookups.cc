@@ -1,4 +1,4 @@
-#include "lowering/shadow_lookups.h"
+#include "lowering/target/shadow_lookups.h"
 
 #include "ir/builder.h"
 

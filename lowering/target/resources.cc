@@ -1,4 +1,4 @@
-#include "lowering/resources.h"
+#include "lowering/target/resources.h"
 
 #include <utility>
 

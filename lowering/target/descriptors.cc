@@ -1,4 +1,4 @@
-#include "lowering/descriptors.h"
+#include "lowering/target/descriptors.h"
 
 #include <fmt/core.h>
 
@@ -11,7 +11,7 @@
 #include "ir/interface.h"
 #include "ir/walk.h"
 #include "lowering/redirect.h"
-#include "lowering/resources.h"
+#include "lowering/target/resources.h"
 
 namespace glsl_link::lowering {
 namespace {

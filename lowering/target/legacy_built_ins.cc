@@ -1,4 +1,4 @@
-#include "lowering/legacy_built_ins.h"
+#include "lowering/target/legacy_built_ins.h"
 
 #include <fmt/core.h>
 
@@ -10,12 +10,12 @@
 
 #include "ir/interface.h"
 #include "ir/walk.h"
-#include "lowering/built_ins.h"
 #include "lowering/flatten_blocks.h"
-#include "lowering/identifiers.h"
 #include "lowering/redirect.h"
-#include "lowering/resources.h"
-#include "lowering/shadow_lookups.h"
+#include "lowering/target/built_ins.h"
+#include "lowering/target/identifiers.h"
+#include "lowering/target/resources.h"
+#include "lowering/target/shadow_lookups.h"
 
 namespace glsl_link::lowering {
 namespace {

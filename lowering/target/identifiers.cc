@@ -1,4 +1,4 @@
-#include "lowering/identifiers.h"
+#include "lowering/target/identifiers.h"
 
 #include <fmt/core.h>
 
