@@ -1,22 +1,19 @@
-"""Sends mutants of valid programs through the whole link, which must link or refuse each."""
+"""Mutants of valid programs, with random options and targets. A seed fixes each."""
 
 import random
-import re
-import shlex
-import tempfile
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from tools.corpus.golden import golden_programs
 from tools.corpus.programs import ROOT, Program, find_programs
-from tools.corpus.worker import Worker, WorkerDied
 from tools.generate.random_program import Sources, make_program
 from tools.stress.mutate import mutate
+from tools.stress.trials import OTHER_TARGETS, Trial
 
 GENERATED_ORIGINALS = 100
-TARGETS = ("spirv",) * 5 + ("spirv,json,header", "glsl", "essl310", "hlsl50", "msl21", "gfx1030")
+TARGETS = ("spirv",) * len(OTHER_TARGETS) + OTHER_TARGETS
 EXTRAS = ("-O0", "-O2", "-g", "--separable", "--explain", "--clip=opengl")
 
 Original = tuple[Sources, tuple[str, ...]]  # With the options that it needs.
@@ -46,32 +43,14 @@ def make_mutant(seed: int, originals: list[Original]) -> Original:
         name = dice.choice(list(files))
         files[name] = mutate(files[name], dice)
     extras = dice.sample(EXTRAS, dice.randint(0, 2))
-    options = (*options, "--validate-ir", f"--target={dice.choice(TARGETS)}", *extras)
-    return replace(sources, name=f"mutant-{seed}", files=files), options
+    options = (*options, f"--target={dice.choice(TARGETS)}", *extras)
+    return replace(sources, files=files), options
 
 
-def _arguments(mutant: Original, folder: Path) -> list[str]:
-    return [*mutant[1], *mutant[0].write(folder).arguments()]
+def _prepare(seed: int, originals: list[Original], folder: Path) -> list[list[str]]:
+    sources, options = make_mutant(seed, originals)
+    return [[*options, *sources.write(folder).arguments()]]
 
 
-def run_mutants(
-    worker: Worker, seeds: range, originals: list[Original], keep: Path | None = None
-) -> Counter[str]:
-    """Prints the first of each kind of fault, and leaves its files in `keep`."""
-    outcomes: Counter[str] = Counter()
-    kinds = set()
-    for seed in seeds:
-        mutant = make_mutant(seed, originals)
-        with tempfile.TemporaryDirectory() as folder:
-            try:
-                outcome, detail = worker.ask(_arguments(mutant, Path(folder)))
-            except WorkerDied as death:
-                outcome, detail = "fault", f"{death}, seed {seed}"
-        outcomes[outcome] += 1
-        kind = detail if "seed" in detail else re.sub(r"\S*[\d'%]\S*", "", detail)[:60]
-        if outcome not in ("linked", "refused") and kind not in kinds:
-            kinds.add(kind)
-            print(f"mutant {seed}: {detail[:300]}", flush=True)
-            if keep:
-                print(f"  glsl-link {shlex.join(_arguments(mutant, keep))}", flush=True)
-    return outcomes
+def mutant_trials(seeds: range, originals: list[Original]) -> Iterator[Trial]:
+    return (Trial(f"mutant-{seed}", partial(_prepare, seed, originals)) for seed in seeds)
