@@ -1,5 +1,6 @@
 // What happens around the calls that glslang's grammar makes.
 #include <algorithm>
+#include <unordered_set>
 #include <utility>
 
 #include "ir/read/glsl/bounds.h"
@@ -125,7 +126,7 @@ bool Parser::CheckSize(const Location& location, TypeSizes::Size size, bool is_b
 }
 
 // glslang goes through all members of a struct or a block wherever it is used, and through all
-// earlier ones for each that is declared.
+// earlier ones, back to the last cut, for each that is declared.
 void Parser::CountMemberUses(const Token& token, const TSymbol* symbol) {
   const bool in_struct = structNestingLevel > 0 || blockNestingLevel > 0;
   if (!in_struct) open_members_ = 0;
@@ -253,6 +254,20 @@ TIntermNode* Parser::DeclareVariable(const Location& location, TString& name,
   return assignment;
 }
 
+// The grammar misses a repeat within the first declaration, and across the cuts in a block.
+void Parser::CheckMemberNames(const TTypeList& members) {
+  std::unordered_set<std::string_view> names;
+  for (const TTypeLoc& member : members) {
+    const TString& name = member.type->getFieldName();
+    if (names.insert(View(name)).second) continue;
+    const Position position = PositionAt(member.loc);
+    const bool is_reported = std::ranges::any_of(report_.all(), [&](const Diagnostic& other) {
+      return other.position.file == position.file && other.position.line == position.line;
+    });
+    if (!is_reported) error(member.loc, "duplicate member name:", "", "%s", name.c_str());
+  }
+}
+
 // glslang goes on with such blocks, and crashes or makes invalid SPIR-V.
 bool Parser::CheckBlock(const Location& location, const TTypeList& members,
                         const TString* instance) {
@@ -288,7 +303,8 @@ bool Parser::CheckBlock(const Location& location, const TTypeList& members,
 void Parser::DeclareBlock(const Location& location, TTypeList& members, const TString* instance,
                           TArraySizes* sizes) {
   TQualifier& qualifier = currentBlockQualifier;
-  if (!CheckBlock(location, members, instance)) return;
+  if (!block_cutter_.Join(members) || !CheckBlock(location, members, instance)) return;
+  CheckMemberNames(members);
   if (!CheckSize(location, TypeSizes::Repeat(sizes_.Of(members), sizes),
                  qualifier.storage == EvqBuffer))
     return;
@@ -329,6 +345,7 @@ void Parser::UpdateStandaloneQualifierDefaults(const Location& location, const T
 }
 
 void Parser::StructArrayCheck(const Location& location, const TType& type) {
+  CheckMemberNames(*type.getStruct());
   if (CheckSize(location, sizes_.Of(type), true)) RealStructArrayCheck(this, location, type);
 }
 

@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "ir/read/glsl/block_cutter.h"
 #include "ir/read/glsl/built_ins.h"
 #include "ir/read/glsl/collector.h"
 #include "ir/read/glsl/compile.h"
@@ -112,6 +113,7 @@ class Parser final : public glslang::TParseContext {
 
   // In hooks.cc.
   bool CheckSize(const Location& location, TypeSizes::Size size, bool is_buffer);
+  void CheckMemberNames(const glslang::TTypeList& members);
   bool CheckBlock(const Location& location, const glslang::TTypeList& members,
                   const glslang::TString* instance);
   void CountMemberUses(const Token& token, const glslang::TSymbol* symbol);
@@ -140,6 +142,7 @@ class Parser final : public glslang::TParseContext {
   Report& report_;
   Collector collector_;
   TypeSizes sizes_;
+  BlockCutter block_cutter_{*this};
   Scanner* scanner_ = nullptr;
 
   std::vector<Word> words_;

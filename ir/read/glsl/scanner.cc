@@ -169,6 +169,7 @@ bool Parser::ApplyRepair() {
 
 int Parser::Lex(YYSTYPE& value) {
   if (inserted_token_ != 0) return scanner_->Punctuation(std::exchange(inserted_token_, 0));
+  if (const int token = block_cutter_.NextToken(value)) return scanner_->Punctuation(token);
   if (!recovery_.repairs.empty() && ApplyRepair()) {
     value.lex.loc = {};
     return scanner_->Punctuation(SEMICOLON);
@@ -203,6 +204,11 @@ int Parser::Lex(YYSTYPE& value) {
     default:
       if (token.kind == TokenKind::kSemicolon || token.kind == TokenKind::kComma)
         CountMemberUses(token, nullptr);
+      if (token.kind == TokenKind::kSemicolon && blockNestingLevel == 1 &&
+          structNestingLevel == 0 && source_.tokens[next_token_].kind == TokenKind::kIdentifier &&
+          block_cutter_.EndMember()) {
+        open_members_ = 0;
+      }
       if (token.kind == TokenKind::kSemicolon && std::exchange(closes_body_, false))
         inserted_token_ = RIGHT_BRACE;
       return scanner_->Punctuation(kGrammarTokens[static_cast<size_t>(token.kind)]);

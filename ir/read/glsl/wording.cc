@@ -40,6 +40,7 @@ constexpr Rewording kRewordings[] = {
     {"too many arguments", "type", "too many arguments for this constructor"},
     {"Number of constructor parameters", "type", "the constructor needs one argument for each member"},
     {"illegal use of type 'void'", "type", "'{0}' cannot have the type 'void'"},
+    {"duplicate member name", "member", "there is a member named '{1}' already"},
     {"no such field in structure", "member", "no member named '{0}'"},
     {"vector swizzle selection out of range", "member", "'.{0}' selects a component that the vector lacks"},
     {"unknown swizzle selection", "member", "'.{0}' is not a swizzle"},
