@@ -2,11 +2,14 @@
 
 #include <algorithm>
 
-#include "codegen/rdna/elf.h"
-#include "codegen/rdna/listing.h"
-#include "codegen/rdna/metadata.h"
-#include "codegen/rdna/passes.h"
+#include "codegen/rdna/allocate/allocate.h"
+#include "codegen/rdna/emit/elf.h"
+#include "codegen/rdna/emit/listing.h"
+#include "codegen/rdna/emit/metadata.h"
+#include "codegen/rdna/finish/finish.h"
+#include "codegen/rdna/optimize/optimize.h"
 #include "codegen/rdna/scalarize/scalarize.h"
+#include "codegen/rdna/select/select.h"
 #include "ir/walk.h"
 #include "lowering/optimize_stage.h"
 
@@ -74,10 +77,10 @@ uint32_t& CounterFor(const Instruction& instruction, InstructionMix& mix) {
   }
 }
 
-// The groups on a compute unit share its 64 KiB of LDS, and their waves its two SIMDs.
+// The groups on a compute unit share its LDS, and their waves its two SIMDs.
 uint32_t WavesOf(const Shader& shader, uint32_t vgprs) {
   if (shader.lds_bytes == 0) return WavesFor(vgprs);
-  const uint32_t groups = 64 * 1024 / ((shader.lds_bytes + 1023) & ~1023U);
+  const uint32_t groups = kLdsBytes / ((shader.lds_bytes + 1023) & ~1023U);
   const uint32_t waves = groups * ((shader.group_threads + kWaveSize - 1) / kWaveSize);
   return std::min(WavesFor(vgprs), (waves + 1) / 2);
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "codegen/rdna/scalarize/stages.h"
+#include "codegen/rdna/scalarize/stages/stages.h"
 #include "ir/interface.h"
 
 namespace glsl_link::codegen::rdna {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "codegen/rdna/abi.h"
+#include "codegen/rdna/machine/abi.h"
 #include "ir/program.h"
 
 namespace glsl_link::codegen::rdna {
