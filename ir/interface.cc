@@ -23,7 +23,7 @@ ScalarNames NamesOfScalar(const TypeInfo& info) {
 
 bool IsDecorated(const Module& module, Value variable, Decoration decoration) {
   if (module.symbol(variable).decorations.Has(decoration)) return true;
-  const TypeInfo& type = module[module.types.WithoutArrays(module.PointeeOf(variable))];
+  const TypeInfo& type = module[module.InnermostOf(variable)];
   return !type.members.empty() && type.members[0].decorations.Has(decoration);
 }
 

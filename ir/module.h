@@ -149,6 +149,8 @@ class Module {
   Type TypeOf(Value value) const { return (*this)[value].type; }
   Type PointeeOf(Value pointer) const { return types[TypeOf(pointer)].element; }
   StorageClass StorageOf(Value pointer) const { return types[TypeOf(pointer)].storage; }
+  // What `pointer` points at, under all its dimensions: the block of an array of blocks.
+  Type InnermostOf(Value pointer) const { return types.WithoutArrays(PointeeOf(pointer)); }
   FunctionId CalleeOf(Value call) const { return {(*this)[call].literals[0]}; }
 
   // Makes an instruction that stands in no region yet. A construct gets no regions.
@@ -198,5 +200,9 @@ class Module {
   InternTable<Value> interned_;
   std::unique_ptr<OperandPool> operands_;
 };
+
+inline bool IsVariableIn(const Module& module, Value value, StorageClass storage) {
+  return module[value].op == Op::Variable && module.StorageOf(value) == storage;
+}
 
 }  // namespace glsl_link::ir

@@ -7,6 +7,7 @@ Program Program::Clone() const {
                .separable = separable,
                .interfaces = interfaces,
                .layout = layout,
+               .limits = limits,
                .units = units,
                .merged_declarations = merged_declarations};
   for (const LinkedStage& stage : stages) {

@@ -7,6 +7,7 @@
 
 #include "ir/declarations.h"
 #include "ir/layout.h"
+#include "ir/limits.h"
 #include "ir/module.h"
 #include "ir/unit.h"
 
@@ -54,6 +55,7 @@ struct Program {
   std::vector<LinkedStage> stages;  // In pipeline order.
   std::vector<InterfaceReport> interfaces;
   Layout layout;
+  Limits limits;  // Those that it was linked under.
 
   // These keep alive what positions and Symbol::declaration point at.
   std::vector<std::shared_ptr<const Unit>> units;

@@ -83,6 +83,13 @@ Type Types::WithoutArrays(Type type) const {
   return type;
 }
 
+Type Types::WithInnermost(Type type, Type innermost) {
+  if (!arena_[type].is_array()) return innermost;
+  TypeInfo array = arena_[type];
+  array.element = WithInnermost(array.element, innermost);
+  return Intern(std::move(array));
+}
+
 bool Types::IsData(Type type) const {
   const TypeInfo& info = arena_[type];
   if (info.is_scalar() || info.is_vector() || info.is_matrix()) return true;

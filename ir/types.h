@@ -89,6 +89,8 @@ class Types {
   uint32_t LaneCount(Type type) const { return arena_[type].is_vector() ? arena_[type].count : 1; }
   Type Lane(Type type) const { return arena_[type].is_vector() ? arena_[type].element : type; }
   Type WithoutArrays(Type type) const;
+  // `innermost`, under all the dimensions of `type`.
+  Type WithInnermost(Type type, Type innermost);
   // Whether a value of `type` is plain data, which a construct may have as a result: it holds no
   // image, sampler or other handle, and no pointer but a buffer reference.
   bool IsData(Type type) const;

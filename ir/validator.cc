@@ -59,8 +59,7 @@ class Validator {
     }
     const StorageClass storage = module_.StorageOf(global);
     const bool is_interface = storage == StorageClass::Input || storage == StorageClass::Output;
-    const bool is_block =
-        module_[module_.types.WithoutArrays(module_.PointeeOf(global))].is_block();
+    const bool is_block = module_[module_.InnermostOf(global)].is_block();
     Expect((form_ & kFlatInterface) == 0 || !is_interface || !is_block, global, "is a block");
   }
 
@@ -68,8 +67,7 @@ class Validator {
 
   // An import takes an image of any format, for which the linker then copies its definition.
   bool IsImage(Value value) const {
-    return IsPointer(value) &&
-           module_[module_.types.WithoutArrays(module_.PointeeOf(value))].op == Op::TypeImage;
+    return IsPointer(value) && module_[module_.InnermostOf(value)].op == Op::TypeImage;
   }
 
   bool IsVisible(Value value) const {

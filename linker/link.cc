@@ -6,11 +6,11 @@
 #include <set>
 #include <tuple>
 
-#include "linker/capture.h"
-#include "linker/join.h"
-#include "linker/numbers.h"
+#include "linker/join/join.h"
+#include "linker/numbers/numbers.h"
+#include "linker/rules/capture_plan.h"
 #include "linker/rules/rules.h"
-#include "linker/scope.h"
+#include "linker/scope/scope.h"
 
 namespace glsl_link::linker {
 namespace {
@@ -97,7 +97,8 @@ std::optional<Program> Link(Units units, const LinkOptions& options, PassRunner&
   if (found.HasErrors()) return std::nullopt;
 
   const size_t errors = diagnostics.error_count();
-  Program program{.dialect = options.dialect, .separable = options.separable};
+  Program program{
+      .dialect = options.dialect, .separable = options.separable, .limits = *scope.limits};
   program.layout = runner.Time("assign numbers", [&] { return AssignNumbers(scope, diagnostics); });
   if (diagnostics.error_count() > errors) return std::nullopt;
 

@@ -20,8 +20,7 @@ Shape ShapeOfBlock(const Module& module, Type type) {
 void FlattenBlocks(Module& module, StorageClass storage) {
   std::vector<Value> blocks;
   for (const Value global : module.globals) {
-    if (module[global].op == Op::Variable && module.StorageOf(global) == storage &&
-        module[module.types.WithoutArrays(module.PointeeOf(global))].is_block()) {
+    if (IsVariableIn(module, global, storage) && module[module.InnermostOf(global)].is_block()) {
       blocks.push_back(global);
     }
   }

@@ -23,27 +23,6 @@ Value AddStandIn(Module& module, Value global) {
   return module[module.entry].locals.emplace_back(local);
 }
 
-void Redirect(Module& module, const ValueMap<Value>& stand_ins) {
-  ForEachInstruction(module, [&](Value value) {
-    Instruction& instruction = module[value];
-    for (Value& arg : instruction.args) {
-      if (stand_ins[arg]) arg = stand_ins[arg];
-    }
-    if (IsAccessChain(instruction.op)) {
-      const StorageClass storage = module.StorageOf(instruction.args[0]);
-      if (storage == module.StorageOf(value)) return;
-      instruction.type = module.types.Pointer(storage, module.PointeeOf(value));
-    } else if (instruction.op >= Op::InterpolateAtCentroid &&
-               instruction.op <= Op::InterpolateAtOffset &&
-               module.StorageOf(instruction.args[0]) != StorageClass::Input) {
-      instruction.op = Op::Load;
-      instruction.args = instruction.args.first(1);
-    }
-  });
-}
-
-bool IsEmission(Op op) { return op == Op::EmitVertex || op == Op::EmitStreamVertex; }
-
 // Leaves out those that are never written, or already written as they would be.
 std::vector<Value> FindOutputsToShadow(const Module& module) {
   ValueMap<uint32_t> uses(module.value_count());
@@ -61,7 +40,7 @@ std::vector<Value> FindOutputsToShadow(const Module& module) {
   }
   std::vector<Value> outputs;
   for (const Value global : module.globals) {
-    if (!IsVariableOf(module, global, StorageClass::Output) || uses[global] == 0) continue;
+    if (!IsVariableIn(module, global, StorageClass::Output) || uses[global] == 0) continue;
     const Type type = module.PointeeOf(global);
     // Writing all of a built-in array, or of an array of colours, would mean more than writing
     // part.
@@ -80,7 +59,7 @@ std::vector<Value> FindOutputsToShadow(const Module& module) {
 
 void LocalizePrivates(Module& module) {
   const auto is_private = [&](Value global) {
-    return IsVariableOf(module, global, StorageClass::Private);
+    return IsVariableIn(module, global, StorageClass::Private);
   };
   if (std::ranges::none_of(module.globals, is_private)) return;
   ValueMap<Value> locals(module.value_count());
@@ -92,7 +71,7 @@ void LocalizePrivates(Module& module) {
     if (!module[global].args.empty()) Builder(module, head).Store(local, module[global].args[0]);
   }
   std::erase_if(module.globals, is_private);
-  Redirect(module, locals);
+  RedirectVariables(module, locals);
   PrependToEntry(module, head);
 }
 
@@ -104,7 +83,7 @@ void ShadowOutputs(Module& module) {
   }
   const std::vector<Value> outputs = FindOutputsToShadow(module);
   if (outputs.empty()) return;
-  Function& entry = module[module.entry];
+
   ValueMap<Value> shadows(module.value_count());
   std::vector<Value> head;
   for (const Value output : outputs) {
@@ -112,13 +91,11 @@ void ShadowOutputs(Module& module) {
     shadows[output] = shadow;
     if (!module[output].args.empty()) Builder(module, head).Store(shadow, module[output].args[0]);
   }
-  Redirect(module, shadows);
+  RedirectVariables(module, shadows);
   PrependToEntry(module, head);
-  RewriteInstructions(module, entry.region, [&](Value value, Builder& builder) {
-    const Instruction& instruction = module[value];
-    if (is_geometry ? !IsEmission(instruction.op) : instruction.op != Op::Return) return true;
-    const std::optional<uint64_t> stream =
-        instruction.args.empty() ? 0 : module.BitsOf(instruction.args[0]);
+  AtEachHandOver(module, [&](Value point, Builder& builder) {
+    const std::span<const Value> args = module[point].args;
+    const std::optional<uint64_t> stream = args.empty() ? 0 : module.BitsOf(args[0]);
     for (const Value output : outputs) {
       const uint32_t own = module.symbol(output).decorations.Get(Decoration::Stream).value_or(0);
       if (!is_geometry || stream.value_or(own) == own)
@@ -132,10 +109,7 @@ void ZeroInputs(Module& module, const std::vector<Value>& inputs) {
   if (inputs.empty()) return;
   ValueMap<Value> zeros(module.value_count());
   for (const Value input : inputs) zeros[input] = PrivateCopy(module, input);
-  for (Value& global : module.globals) {
-    if (zeros[global]) global = zeros[global];
-  }
-  Redirect(module, zeros);
+  ReplaceVariables(module, zeros);
 }
 
 }  // namespace glsl_link::lowering

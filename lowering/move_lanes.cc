@@ -14,15 +14,6 @@ using namespace ir;
 
 namespace {
 
-Type WithLaneCount(Module& module, Type type, uint32_t count) {
-  if (!module[type].is_array()) return module.types.Vector(module.types.Lane(type), count);
-  const TypeInfo& array = module[type];
-  return module.types.Intern({.op = array.op,
-                              .element = WithLaneCount(module, array.element, count),
-                              .count = array.count,
-                              .sizes = array.sizes});
-}
-
 // One load or store, with the indices into its variable's dimensions.
 class AccessMover {
  public:
@@ -100,7 +91,9 @@ bool CanMoveLanes(const Module& module, Type type, const Access& access) {
 }
 
 Value AddVariableLike(Module& module, Value model, uint32_t count) {
-  const Type type = WithLaneCount(module, module.PointeeOf(model), count);
+  Types& types = module.types;
+  const Type vector = types.Vector(types.Lane(module.InnermostOf(model)), count);
+  const Type type = types.WithInnermost(module.PointeeOf(model), vector);
   return CopyVariable(module, model, module.StorageOf(model), type);
 }
 
@@ -114,7 +107,7 @@ void MoveLanes(Module& module, const ValueMap<std::optional<LaneHomes>>& homes) 
     if (IsAccessChain(access.op)) return false;
 
     const Type type = module.PointeeOf(access.args[0]);
-    const Type vector = module.types.WithoutArrays(module.PointeeOf(root));
+    const Type vector = module.InnermostOf(root);
     std::vector<Value> indices = IndicesOf(module, access.args[0]);
     std::span<const Lane> lanes(moved->data(), module.types.LaneCount(vector));
     if (module[vector].is_vector() && module[type].is_scalar()) {

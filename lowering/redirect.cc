@@ -1,34 +1,15 @@
 #include "lowering/redirect.h"
 
+#include <utility>
 #include <vector>
 
 #include "ir/walk.h"
+#include "lowering/convert.h"
 
 namespace glsl_link::lowering {
 namespace {
 
 using namespace ir;
-
-Value ConvertValue(Builder& builder, Value value, Type to) {
-  Module& module = builder.module();
-  const Type from = module.TypeOf(value);
-  if (from == to) return value;
-  if (module[from].is_scalar() && module[to].is_vector()) {
-    return builder.Insert(value, module.Zero(to), {0});
-  }
-  if (module[from].is_vector() && module[to].is_scalar()) return builder.Extract(value, {0});
-  if (module[module.types.Lane(to)].is_bool()) {
-    return builder.Emit(Op::INotEqual, to, {value, module.Zero(from)});
-  }
-  std::vector<Value> parts;
-  for (uint32_t index = 0; index < module.types.PartCount(to); ++index) {
-    const Type part = module.types.Part(to, index);
-    parts.push_back(index < module.types.PartCount(from)
-                        ? ConvertValue(builder, builder.Extract(value, {index}), part)
-                        : module.Zero(part));
-  }
-  return builder.Emit(Op::CompositeConstruct, to, parts);
-}
 
 bool PassesThroughNonUniform(const Module& module, Value pointer) {
   for (; IsAccessChain(module[pointer].op); pointer = module[pointer].args[0]) {
@@ -37,44 +18,97 @@ bool PassesThroughNonUniform(const Module& module, Value pointer) {
   return false;
 }
 
-}  // namespace
+// Fits `value` to the pointer that it has been given.
+void FitToPointer(Builder& builder, Value value) {
+  Module& module = builder.module();
+  Instruction& user = module[value];
+  const Value pointer = user.args[0];
+  if (user.op >= Op::InterpolateAtCentroid && user.op <= Op::InterpolateAtOffset &&
+      module.StorageOf(pointer) != StorageClass::Input) {
+    user.op = Op::Load;
+    user.args = user.args.first(1);
+  }
+  if (user.op == Op::Store) {
+    user.args[1] = Convert(builder, user.args[1], module.PointeeOf(pointer));
+  } else if (user.op == Op::Load && module.PointeeOf(pointer) != user.type) {
+    module.Replace(value, Convert(builder, builder.Load(pointer), user.type));
+  } else if (user.op == Op::ArrayLength) {
+    const Type array = module.types.Part(module.PointeeOf(pointer), user.literals[0]);
+    const uint32_t length = module[array].count;
+    if (length != 0) module.Replace(value, module.Scalar(user.type, length));
+  }
+}
 
-void RedirectPointers(Module& module, const ValueMap<bool>& moved, const Relocate& relocate) {
+// The pointer into `target` that stands for `indices` into `variable`.
+Value MatchingPointer(Builder& builder, Value variable, std::span<const Value> indices,
+                      Value target) {
+  Module& module = builder.module();
+  Type from = module.PointeeOf(variable);
+  Type to = module.PointeeOf(target);
+  if (from == to) return builder.AccessChain(target, indices);
+  std::vector<Value> path;
+  const auto enter_counterpart = [&](const StructMember& member, uint32_t index) {
+    index = Counterpart(module[to], member, index).value_or(index);
+    path.push_back(module.Int(static_cast<int32_t>(index)));
+    to = module.types.Part(to, index);
+  };
+  if (module[to].is_struct() && !module[from].is_struct()) {
+    const Symbol& loose = module.symbol(variable);
+    enter_counterpart({{}, loose.name, loose.decorations}, 0);
+  }
+  for (const Value index : indices) {
+    const auto part = static_cast<uint32_t>(module.BitsOf(index).value_or(0));
+    if (module[from].is_struct()) {
+      enter_counterpart(module[from].members[part], part);
+    } else {
+      path.push_back(index);
+      to = module[to].element;
+    }
+    from = module.types.Part(from, part);
+  }
+  return builder.AccessChain(target, path);
+}
+
+// `moved` is a ValueMap of what converts to bool.
+void Redirect(Module& module, const auto& moved, const auto& relocate) {
   RewriteInstructions(module, [&](Value value, Builder& builder) {
     if (IsAccessChain(module[value].op)) return !moved[RootOf(module, value)];
-    bool redirected = false;
+    bool is_redirected = false;
     for (Value& arg : module[value].args) {
       const Value root = RootOf(module, arg);
       if (!moved[root]) continue;
       builder.flags = PassesThroughNonUniform(module, arg) ? kNonUniform : 0;
       arg = relocate(builder, root, IndicesOf(module, arg));
-      redirected = true;
+      is_redirected = true;
     }
-    if (!redirected) return true;
-    builder.Imitate(value);
-    const Instruction& user = module[value];
-    if (user.op == Op::Store) {
-      user.args[1] = ConvertValue(builder, user.args[1], module.PointeeOf(user.args[0]));
-    } else if (user.op == Op::Load && module.PointeeOf(user.args[0]) != user.type) {
-      module.Replace(value, ConvertValue(builder, builder.Load(user.args[0]), user.type));
+    if (is_redirected) {
+      builder.Imitate(value);
+      FitToPointer(builder, value);
     }
     return true;
   });
 }
 
+}  // namespace
+
+void RedirectPointers(Module& module, const ValueMap<bool>& moved, const Relocate& relocate) {
+  Redirect(module, moved, relocate);
+}
+
+void RedirectVariables(Module& module, const ValueMap<Value>& targets) {
+  Redirect(module, targets, [&](Builder& builder, Value variable, std::span<const Value> indices) {
+    return MatchingPointer(builder, variable, indices, targets[variable]);
+  });
+}
+
 void ReplaceVariables(Module& module, const ValueMap<Value>& replacements) {
-  ValueMap<bool> moved;
-  bool any = false;
+  bool has_replaced = false;
   for (Value& global : module.globals) {
     if (!replacements[global]) continue;
-    moved[global] = any = true;
     global = replacements[global];
+    has_replaced = true;
   }
-  if (!any) return;
-  RedirectPointers(module, moved,
-                   [&](Builder& builder, Value variable, std::span<const Value> indices) {
-                     return builder.AccessChain(replacements[variable], indices);
-                   });
+  if (has_replaced) RedirectVariables(module, replacements);
 }
 
 void ReplaceVariable(Module& module, Value variable, Value replacement) {

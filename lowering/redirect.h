@@ -14,10 +14,14 @@ using Relocate =
     std::function<ir::Value(ir::Builder&, ir::Value variable, std::span<const ir::Value> indices)>;
 
 // Gives each user of a pointer into a `moved` variable the relocated pointer instead. A load or a
-// store converts between the old type and the new one, which may differ in layout, in the length of
-// arrays and vectors, and in holding a uint for a bool. Leaves `globals` as it is.
+// store converts between the old type and the new one, as Convert does. To interpolate what is no
+// longer an input is to load it. Leaves `globals` as it is.
 void RedirectPointers(ir::Module& module, const ir::ValueMap<bool>& moved,
                       const Relocate& relocate);
+
+// The same, from each variable that has a target to the like part of that. A target has a like
+// type, or is a built-in block that has the variable as a member.
+void RedirectVariables(ir::Module& module, const ir::ValueMap<ir::Value>& targets);
 
 // Puts each variable's replacement in its place, in code and in `globals`.
 void ReplaceVariables(ir::Module& module, const ir::ValueMap<ir::Value>& replacements);

@@ -20,9 +20,8 @@ bool IsArrayCopied(const Module& module, Type type, const Access& access) {
 bool Shrink(Module& module, std::vector<Value>& variables, StorageClass storage,
             const Liveness& liveness) {
   const auto is_candidate = [&](Value variable) {
-    return module[variable].op == Op::Variable && module.StorageOf(variable) == storage &&
-           module[variable].args.empty() && module[module.PointeeOf(variable)].is_array() &&
-           liveness.ContentOf(variable) != 0;
+    return IsVariableIn(module, variable, storage) && module[variable].args.empty() &&
+           module[module.PointeeOf(variable)].is_array() && liveness.ContentOf(variable) != 0;
   };
   if (std::ranges::none_of(variables, is_candidate)) return false;
   const ValueMap<Access> accesses = FindAccesses(module, storage);

@@ -18,7 +18,7 @@ class Sweeper {
     Sweep(function.region, {});
     DropDead(function.locals);
     std::erase_if(module_.globals, [&](Value global) {
-      return IsVariableOf(module_, global, StorageClass::Private) && IsDead(global);
+      return IsVariableIn(module_, global, StorageClass::Private) && IsDead(global);
     });
   }
 
@@ -106,8 +106,7 @@ class Sweeper {
 
 bool HasInvariantPart(const Module& module, Value output) {
   bool is_invariant = module.symbol(output).decorations.Has(Decoration::Invariant);
-  for (const StructMember& member :
-       module[module.types.WithoutArrays(module.PointeeOf(output))].members) {
+  for (const StructMember& member : module[module.InnermostOf(output)].members) {
     is_invariant |= member.decorations.Has(Decoration::Invariant);
   }
   return is_invariant;
@@ -119,7 +118,7 @@ Liveness FindLiveLanes(const Module& module, const ValueMap<LaneMask>& unread) {
   Liveness liveness(module);
   liveness.DemandEffects();
   for (const Value global : module.globals) {
-    if (!IsVariableOf(module, global, StorageClass::Output)) continue;
+    if (!IsVariableIn(module, global, StorageClass::Output)) continue;
     liveness.DemandContent(global, AllContent(module, global) & ~unread[global]);
   }
   return liveness;
@@ -130,7 +129,7 @@ void RemoveDeadCode(Module& module, const Liveness& liveness) { Sweeper(module, 
 void MarkInvariantValues(Module& module) {
   std::vector<Value> outputs;
   for (const Value global : module.globals) {
-    if (IsVariableOf(module, global, StorageClass::Output) && HasInvariantPart(module, global)) {
+    if (IsVariableIn(module, global, StorageClass::Output) && HasInvariantPart(module, global)) {
       outputs.push_back(global);
     }
   }

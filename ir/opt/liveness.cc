@@ -16,7 +16,7 @@ bool IsVolatileLoad(const Instruction& instruction) {
 }  // namespace
 
 LaneMask AllContent(const Module& module, Value variable) {
-  return AllLanes(module, module.types.WithoutArrays(module.PointeeOf(variable)));
+  return AllLanes(module, module.InnermostOf(variable));
 }
 
 Liveness::Liveness(const Module& module) : module_(module), nodes_(module.value_count()) {

@@ -16,7 +16,7 @@ bool IsVolatile(const Module& module, Value root) {
            decorations.built_in() == BuiltIn::HelperInvocation;
   };
   if (module[root].op == Op::Variable && says_so(module.symbol(root).decorations)) return true;
-  const TypeInfo& block = module[module.types.WithoutArrays(module.PointeeOf(root))];
+  const TypeInfo& block = module[module.InnermostOf(root)];
   return std::ranges::any_of(block.members, says_so, &StructMember::decorations);
 }
 
@@ -31,8 +31,7 @@ bool IsReadOnly(const Module& module, Value pointer) {
     case StorageClass::PushConstant:
       return true;
     case StorageClass::Uniform:
-      return !module[module.types.WithoutArrays(module.PointeeOf(root))].decorations.Has(
-          Decoration::BufferBlock);
+      return !module[module.InnermostOf(root)].decorations.Has(Decoration::BufferBlock);
     default:
       return false;
   }
@@ -41,7 +40,7 @@ bool IsReadOnly(const Module& module, Value pointer) {
 Memory::Memory(Folder& folder, const Function& function)
     : folder_(folder), module_(folder.module()) {
   const auto is_private = [&](Value global) {
-    return IsVariableOf(module_, global, StorageClass::Private);
+    return IsVariableIn(module_, global, StorageClass::Private);
   };
   if (function.locals.empty() && std::ranges::none_of(module_.globals, is_private)) return;
   CountWrites(function);
@@ -78,7 +77,7 @@ bool Memory::CanReadEarly(Value pointer) const {
 void Memory::Forget() { last_forgetting_ = ++now_; }
 
 uint32_t& Memory::LastWrite(Value root) {
-  return IsVariableOf(module_, root, StorageClass::Function) ? last_local_write_[root]
+  return IsVariableIn(module_, root, StorageClass::Function) ? last_local_write_[root]
                                                              : last_shared_write_;
 }
 
@@ -93,7 +92,7 @@ Value Memory::Load(Value load) {
     return part ? part : folder_.Number(load);
   }
   // A local with one store holds that store's value wherever the store is visible.
-  if (const Fact whole = facts_[root]; IsVariableOf(module_, root, StorageClass::Function) &&
+  if (const Fact whole = facts_[root]; IsVariableIn(module_, root, StorageClass::Function) &&
                                        writes_[root] == 1 && whole.value &&
                                        folder_.IsOpen(whole.scope)) {
     if (const Value part = LoadFromCopy(load, whole.value)) return part;

@@ -7,10 +7,6 @@ namespace glsl_link::ir {
 
 inline constexpr uint32_t kVolatileAccess = 0x1;  // In the memory-access mask of a load.
 
-inline bool IsVariableOf(const Module& module, Value value, StorageClass storage) {
-  return module[value].op == Op::Variable && module.StorageOf(value) == storage;
-}
-
 // Whether every load through `pointer` gives the same value for as long as an invocation runs.
 bool IsReadOnly(const Module& module, Value pointer);
 

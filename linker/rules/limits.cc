@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <set>
 
-#include "linker/interface.h"
 #include "linker/rules/rules.h"
 #include "linker/rules/wording.h"
+#include "linker/scope/interface.h"
 
 namespace glsl_link::linker {
 namespace {
@@ -194,8 +194,7 @@ class LimitChecker {
     }
     if (!global->is_block() || global->storage == Storage::kBuffer) return;
     const Module& module = global.origins[0].unit->module;
-    const Type block =
-        module.types.WithoutArrays(module.PointeeOf(global.origins[0].global->variable));
+    const Type block = module.InnermostOf(global.origins[0].global->variable);
     check(global->storage == Storage::kUniform ? kMaxUniformBlockSize : kMaxPushConstantsSize,
           LaidOutSize(module, block, {}), "bytes");
   }

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
-#include "linker/interface.h"
 #include "linker/rules/rules.h"
 #include "linker/rules/wording.h"
+#include "linker/scope/interface.h"
 
 namespace glsl_link::linker {
 namespace {

@@ -97,7 +97,7 @@ class QualifierComparer {
 
   static std::optional<uint32_t> OffsetOf(const Origin& origin, size_t member) {
     const Module& module = origin.unit->module;
-    const Type block = module.types.WithoutArrays(module.PointeeOf(origin.global->variable));
+    const Type block = module.InnermostOf(origin.global->variable);
     return module[block].members[member].decorations.Get(Decoration::Offset);
   }
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "linker/scope.h"
+#include "linker/scope/scope.h"
 
 namespace glsl_link::linker {
 

@@ -5,17 +5,12 @@
 // names another version.
 #pragma once
 
-#include <span>
 #include <string_view>
-#include <vector>
 
 #include "ir/diagnostics.h"
-#include "ir/layout.h"
-#include "linker/scope.h"
+#include "linker/scope/scope.h"
 
 namespace glsl_link::linker {
-
-struct Claim;
 
 // Of the program.
 void CheckStages(const ProgramScope& program, ir::Diagnostics& diagnostics);
@@ -42,9 +37,5 @@ void CheckVaryings(const StageScope& producer, const StageScope& consumer,
 ir::Diagnostic* CheckLimit(const ProgramScope& program, ir::Limit limit, uint64_t need,
                            ir::Position position, std::string_view what,
                            ir::Diagnostics& diagnostics);
-
-// Of a numbered layout. `entries` holds the index of each claim's entry.
-void CheckPins(const std::vector<Claim>& claims, std::span<const size_t> entries,
-               const ir::Layout& layout, ir::Diagnostics& diagnostics);
 
 }  // namespace glsl_link::linker

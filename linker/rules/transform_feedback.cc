@@ -5,7 +5,7 @@
 #include <charconv>
 #include <set>
 
-#include "linker/capture.h"
+#include "linker/rules/capture_plan.h"
 #include "linker/rules/rules.h"
 #include "linker/rules/wording.h"
 

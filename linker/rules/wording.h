@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "ir/diagnostics.h"
-#include "linker/scope.h"
+#include "linker/scope/scope.h"
 
 namespace glsl_link::linker {
 

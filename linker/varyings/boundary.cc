@@ -109,9 +109,8 @@ VaryingClass ClassOf(const Boundary& boundary, const Varying& varying) {
         input.Has(Decoration::Invariant), output.Has(Decoration::Invariant)}) {
     decorations = decorations << 1 | (has ? 1 : 0);
   }
-  return {producer.types.Lane(producer.types.WithoutArrays(producer.PointeeOf(varying.output))),
-          decorations, interpolates(Decoration::Flat),
-          (consumer[varying.input].flags & kRelaxed) != 0};
+  return {producer.types.Lane(producer.InnermostOf(varying.output)), decorations,
+          interpolates(Decoration::Flat), (consumer[varying.input].flags & kRelaxed) != 0};
 }
 
 std::string SwizzleText(const Module& module, Type type, LaneMask lanes) {

@@ -39,7 +39,7 @@ void AddCells(const Module& module, Type type, uint32_t component, uint32_t& loc
 
 std::optional<uint32_t> LocationOf(const Module& module, Value variable) {
   if (const auto own = module.symbol(variable).decorations.Get(Decoration::Location)) return own;
-  const TypeInfo& block = module[module.types.WithoutArrays(module.PointeeOf(variable))];
+  const TypeInfo& block = module[module.InnermostOf(variable)];
   return block.members.empty() ? std::nullopt
                                : block.members[0].decorations.Get(Decoration::Location);
 }
@@ -47,8 +47,8 @@ std::optional<uint32_t> LocationOf(const Module& module, Value variable) {
 std::vector<Value> UserInterface(const Module& module, StorageClass storage) {
   std::vector<Value> variables;
   for (const Value global : module.globals) {
-    if (module[global].op == Op::Variable && module.StorageOf(global) == storage &&
-        LocationOf(module, global) && !IsDecorated(module, global, Decoration::BuiltIn)) {
+    if (IsVariableIn(module, global, storage) && LocationOf(module, global) &&
+        !IsDecorated(module, global, Decoration::BuiltIn)) {
       variables.push_back(global);
     }
   }

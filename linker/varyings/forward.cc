@@ -51,7 +51,7 @@ class Forwarder {
     const std::vector<LaneWrite>& writes = written_[varying.output][lane];
     const std::optional<Lane> source = OnlySource(writes);
     if (source && !source->value) {
-      const Type type = consumer_.types.WithoutArrays(consumer_.PointeeOf(varying.input));
+      const Type type = consumer_.InnermostOf(varying.input);
       Note(varying, varying.replaced, lane, "is never written, and reads as zero");
       return {consumer_.Zero(consumer_.types.Lane(type))};
     }

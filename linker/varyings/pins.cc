@@ -45,7 +45,7 @@ bool IsCaptured(const Module& producer, Value output) {
   const auto has_offset = [](const Decorations& decorations) {
     return decorations.Has(Decoration::Offset);
   };
-  const TypeInfo& type = producer[producer.types.WithoutArrays(producer.PointeeOf(output))];
+  const TypeInfo& type = producer[producer.InnermostOf(output)];
   return has_offset(producer.symbol(output).decorations) ||
          (type.is_block() &&
           std::ranges::any_of(type.members, has_offset, &StructMember::decorations));
@@ -79,8 +79,8 @@ Value HoldSampleRate(Module& fragment) {
   const ValueMap<bool> used = FindUsedValues(fragment);
   Value held;
   for (const Value global : fragment.globals) {
-    if (!used[global] || fragment[global].op != Op::Variable ||
-        fragment.StorageOf(global) != StorageClass::Input || !AsksForSampleRate(fragment, global)) {
+    if (!used[global] || !IsVariableIn(fragment, global, StorageClass::Input) ||
+        !AsksForSampleRate(fragment, global)) {
       continue;
     }
     if (!held || !LocationOf(fragment, global)) held = global;  // A built-in takes no slot.

@@ -19,7 +19,7 @@ using lowering::Shape;
 namespace {
 
 bool IsBlock(const Module& module, Value variable) {
-  return module[module.types.WithoutArrays(module.PointeeOf(variable))].is_block();
+  return module[module.InnermostOf(variable)].is_block();
 }
 
 // What the code does with the variable of one vertex.
@@ -87,8 +87,8 @@ void FlattenBoundary(Boundary& boundary) {
   }
   // Between two stages that both have gl_PerVertex, Vulkan matches it as a block.
   for (const Value global : producer.globals) {
-    if (consumer.stage == Stage::kFragment && producer[global].op == Op::Variable &&
-        producer.StorageOf(global) == StorageClass::Output && !LocationOf(producer, global) &&
+    if (consumer.stage == Stage::kFragment &&
+        IsVariableIn(producer, global, StorageClass::Output) && !LocationOf(producer, global) &&
         producer[producer.PointeeOf(global)].is_block()) {
       outputs.push_back(global);
     }

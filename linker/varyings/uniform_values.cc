@@ -112,13 +112,12 @@ bool UniformMover::IsInReach(Value pointer) {
 
 Value UniformMover::FindTwin(Value uniform) const {
   const auto name_of = [](const Module& module, Value variable) -> const std::string& {
-    const TypeInfo& type = module[module.types.WithoutArrays(module.PointeeOf(variable))];
+    const TypeInfo& type = module[module.InnermostOf(variable)];
     return type.is_block() ? type.name : module.symbol(variable).name;
   };
   const Decorations& wanted = from_.symbol(uniform).decorations;
   for (const Value global : to_.globals) {
-    if (to_[global].op != Op::Variable || to_.StorageOf(global) != from_.StorageOf(uniform))
-      continue;
+    if (!IsVariableIn(to_, global, from_.StorageOf(uniform))) continue;
     const Decorations& found = std::as_const(to_).symbol(global).decorations;
     if (reach_ == Reach::kProgram
             ? name_of(to_, global) == name_of(from_, uniform)
@@ -141,7 +140,7 @@ bool UniformMover::Admit(Value uniform) {
   if (reach_ != Reach::kProgram) return false;
   if (from_.StorageOf(uniform) == StorageClass::Uniform) {
     const auto is_block = [&](Value global) {
-      return to_[global].op == Op::Variable && to_.StorageOf(global) == StorageClass::Uniform;
+      return IsVariableIn(to_, global, StorageClass::Uniform);
     };
     return from_[from_.PointeeOf(uniform)].is_block() &&
            std::ranges::count_if(to_.globals, is_block) < kMaxBlocks;

@@ -17,7 +17,7 @@ ValueMap<LaneWrites> FindWrittenLanes(const Module& module) {
     if (store.op != Op::Store || module.StorageOf(store.args[0]) != StorageClass::Output) return;
     const Value output = RootOf(module, store.args[0]);
     const Type type = module.TypeOf(store.args[1]);
-    const Type vector = module.types.WithoutArrays(module.PointeeOf(output));
+    const Type vector = module.InnermostOf(output);
     const bool is_one_lane = module[vector].is_vector() && module[type].is_scalar();
     const std::optional<uint64_t> only =
         is_one_lane ? module.BitsOf(module[store.args[0]].args.back()) : std::nullopt;

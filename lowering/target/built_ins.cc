@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "ir/walk.h"
-#include "lowering/target/resources.h"
+#include "lowering/entry_code.h"
 
 namespace glsl_link::lowering {
 
@@ -14,7 +14,7 @@ Place FindBuiltIn(const Module& module, BuiltIn built_in, StorageClass storage) 
   for (const Value global : module.globals) {
     if (!IsVariableIn(module, global, storage)) continue;
     if (module.symbol(global).decorations.built_in() == built_in) return {global};
-    const auto& members = module[module.types.WithoutArrays(module.PointeeOf(global))].members;
+    const auto& members = module[module.InnermostOf(global)].members;
     for (uint32_t index = 0; index < members.size(); ++index) {
       if (members[index].decorations.built_in() == built_in) return {global, index};
     }
@@ -46,27 +46,16 @@ void AdjustInput(Module& module, Value input, const Adjust& adjust) {
 }
 
 void AdjustOutput(Module& module, Place output, const Adjust& adjust) {
-  const auto store_adjusted = [&](Builder& builder) {
+  AtEachHandOver(module, [&](Value point, Builder& builder) {
     const Value pointer =
         output.member
             ? builder.AccessChain(output.variable, {module.Int(static_cast<int>(*output.member))})
             : output.variable;
     const Value own = builder.Load(pointer);
     builder.Store(pointer, adjust(builder, own));
-    return std::pair(pointer, own);
-  };
-  if (module.stage != Stage::kGeometry) {
-    RewriteInstructions(module, module[module.entry].region, [&](Value value, Builder& builder) {
-      if (module[value].op == Op::Return) store_adjusted(builder);
-      return true;
-    });
-    return;
-  }
-  RewriteInstructions(module, [&](Value value, Builder& builder) {
-    if (module[value].op != Op::EmitVertex && module[value].op != Op::EmitStreamVertex) return true;
+    if (module.stage != Stage::kGeometry) return true;
     // Outputs are undefined after a vertex, but drivers keep them and shaders rely on it.
-    const auto [pointer, own] = store_adjusted(builder);
-    builder.Append(value);
+    builder.Append(point);
     builder.Store(pointer, own);
     return false;
   });

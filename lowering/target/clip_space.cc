@@ -65,10 +65,9 @@ void ConvertPositions(Module& module, ClipSpace from, ClipSpace to, Diagnostics&
   const Place position = FindBuiltIn(module, BuiltIn::Position, StorageClass::Output);
   if (!position) return;
   const Decorations& decorations =
-      position.member ? module[module.types.WithoutArrays(module.PointeeOf(position.variable))]
-                            .members[*position.member]
-                            .decorations
-                      : module.symbol(position.variable).decorations;
+      position.member
+          ? module[module.InnermostOf(position.variable)].members[*position.member].decorations
+          : module.symbol(position.variable).decorations;
   if (decorations.Has(Decoration::Offset)) {
     diagnostics.Error(kClipRule, PositionOf(module, position.variable),
                       "transform feedback captures gl_Position, which --clip would change");

@@ -68,19 +68,12 @@ class SamplerCombiner {
     return sampler;
   }
 
-  Type WithDimensionsOf(Type shape, Type element) {
-    TypeInfo array = module_[shape];
-    if (!array.is_array()) return element;
-    array.element = WithDimensionsOf(array.element, element);
-    return module_.types.Intern(std::move(array));
-  }
-
   Value LoadCombined(Builder& builder, Value texture_load, CombinedSampler sampler, Type type) {
     const Value texture = VariableOf(texture_load);
     Value& combined = combined_[{texture, sampler.variable, sampler.element, type}];
     if (!combined) {
       combined = CopyVariable(module_, texture, StorageClass::UniformConstant,
-                              WithDimensionsOf(module_.PointeeOf(texture), type));
+                              module_.types.WithInnermost(module_.PointeeOf(texture), type));
       module_.globals.push_back(combined);
       samplers_[combined] = sampler;
     }

@@ -66,7 +66,7 @@ void FlattenLegacyBlocks(Module& module) {
   std::vector<Value> blocks;
   for (const Value global : module.globals) {
     if (module[global].op != Op::Variable) continue;
-    const TypeInfo& type = module[module.types.WithoutArrays(module.PointeeOf(global))];
+    const TypeInfo& type = module[module.InnermostOf(global)];
     if (type.is_block() && std::ranges::any_of(type.members, is_legacy)) blocks.push_back(global);
   }
   if (!blocks.empty()) FlattenBlocks(module, blocks);

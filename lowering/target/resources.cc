@@ -12,7 +12,7 @@ std::optional<ResourceKind> ResourceKindOf(const Module& module, Value global) {
   using enum ResourceKind;
   if (module[global].op != Op::Variable) return std::nullopt;
   const StorageClass storage = module.StorageOf(global);
-  const TypeInfo& type = module[module.types.WithoutArrays(module.PointeeOf(global))];
+  const TypeInfo& type = module[module.InnermostOf(global)];
   if (storage == StorageClass::StorageBuffer) return kStorageBuffer;
   if (storage == StorageClass::Uniform) {
     return type.decorations.Has(Decoration::BufferBlock) ? kStorageBuffer : kUniformBuffer;
@@ -30,12 +30,8 @@ std::optional<ResourceKind> ResourceKindOf(const Module& module, Value global) {
   return is_storage ? kStorageImage : kSampledImage;
 }
 
-bool IsVariableIn(const Module& module, Value global, StorageClass storage) {
-  return module[global].op == Op::Variable && module.StorageOf(global) == storage;
-}
-
 const std::string& HostName(const Module& module, Value global) {
-  const TypeInfo& type = module[module.types.WithoutArrays(module.PointeeOf(global))];
+  const TypeInfo& type = module[module.InnermostOf(global)];
   return type.is_block() && !type.name.empty() ? type.name : module.symbol(global).name;
 }
 

@@ -27,7 +27,7 @@ void RemoveUniformLocations(Module& module) {
 void RemoveEmptiedUniforms(Module& module) {
   std::erase_if(module.globals, [&](Value global) {
     return IsVariableIn(module, global, StorageClass::UniformConstant) &&
-           module[module.types.WithoutArrays(module.PointeeOf(global))].is_struct();
+           module[module.InnermostOf(global)].is_struct();
   });
 }
 

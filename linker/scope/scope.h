@@ -12,8 +12,8 @@
 
 #include "ir/limits.h"
 #include "ir/unit.h"
-#include "linker/declared_types.h"
 #include "linker/link.h"
+#include "linker/scope/declared_types.h"
 
 namespace glsl_link::linker {
 

@@ -3,12 +3,13 @@
 
 #include <cstdint>
 #include <map>
+#include <span>
 #include <string_view>
 #include <vector>
 
 #include "ir/diagnostics.h"
 #include "ir/layout.h"
-#include "linker/scope.h"
+#include "linker/scope/scope.h"
 
 namespace glsl_link::linker {
 
@@ -38,6 +39,11 @@ std::vector<Claim> CollectClaims(ProgramScope& program, bool with_outer_varyings
 
 // Adds the claims to `layout`, and returns the index of each one's entry.
 std::vector<size_t> EnterClaims(const std::vector<Claim>& claims, ir::Layout& layout);
+
+// Reports the claims that contradict what a numbered layout pins. `entries` holds the index of each
+// claim's entry.
+void CheckPins(const std::vector<Claim>& claims, std::span<const size_t> entries,
+               const ir::Layout& layout, ir::Diagnostics& diagnostics);
 
 // Needs: the rules hold. Leaves: every StageGlobal has its numbers. Reports a source that
 // contradicts the layout given in the options, and returns that layout, extended.

@@ -1,4 +1,4 @@
-#include "linker/declared_types.h"
+#include "linker/scope/declared_types.h"
 
 #include <fmt/core.h>
 

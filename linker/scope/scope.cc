@@ -1,4 +1,4 @@
-#include "linker/scope.h"
+#include "linker/scope/scope.h"
 
 #include <algorithm>
 #include <charconv>

@@ -4,7 +4,8 @@
 #include <vector>
 
 #include "ir/module.h"
-#include "linker/scope.h"
+#include "linker/rules/capture_plan.h"
+#include "linker/scope/scope.h"
 
 namespace glsl_link::linker {
 
@@ -16,6 +17,10 @@ struct JoinedStage {
 // Needs: the rules hold, and numbers are assigned. Copies every global once, and the functions that
 // `main` and the initialisers reach. Nothing is inlined.
 JoinedStage JoinStage(const StageScope& stage, const ProgramScope& program);
+
+// Leaves: the captured outputs, and no others, have Offset, XfbBuffer and XfbStride.
+void ApplyCapture(const CapturePlan& plan, const StageScope& stage, const ProgramScope& program,
+                  JoinedStage& joined);
 
 // Removes the built-ins and the capabilities that only the uncalled functions of libraries need.
 void RemoveTracesOfUnreachedCode(const StageScope& stage, JoinedStage& joined);

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "linker/scope.h"
+#include "linker/scope/scope.h"
 
 namespace glsl_link::linker {
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "ir/walk.h"
-#include "linker/scope.h"
+#include "linker/scope/scope.h"
 
 namespace glsl_link::linker {
 namespace {

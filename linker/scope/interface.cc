@@ -1,4 +1,4 @@
-#include "linker/interface.h"
+#include "linker/scope/interface.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -28,7 +28,7 @@ TypeView WithoutViews(TypeView type, const StageGlobal& global, std::optional<si
   const Module& module = origin.unit->module;
   if (module.stage != Stage::kMesh) return type;
   const Value variable = origin.global->variable;
-  const TypeInfo& block = module[module.types.WithoutArrays(module.PointeeOf(variable))];
+  const TypeInfo& block = module[module.InnermostOf(variable)];
   if (member && *member >= block.members.size()) return type;
   const Decorations& decorations =
       member ? block.members[*member].decorations : module.symbol(variable).decorations;

@@ -5,7 +5,7 @@
 #include <tuple>
 #include <unordered_map>
 
-#include "linker/scope.h"
+#include "linker/scope/scope.h"
 
 namespace glsl_link::linker {
 namespace {

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "linker/interface.h"
-#include "linker/numbers.h"
+#include "linker/numbers/numbers.h"
+#include "linker/scope/interface.h"
 
 namespace glsl_link::linker {
 namespace {

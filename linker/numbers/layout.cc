@@ -6,7 +6,7 @@
 #include <unordered_map>
 
 #include "linker/link.h"
-#include "linker/numbers.h"
+#include "linker/numbers/numbers.h"
 
 namespace glsl_link::linker {
 namespace {

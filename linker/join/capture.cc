@@ -1,11 +1,13 @@
-#include "linker/capture.h"
-
+// Decorates the outputs that transform feedback captures, and copies those that SPIR-V cannot name.
 #include <algorithm>
+#include <utility>
 
 #include "ir/builder.h"
 #include "ir/interface.h"
-#include "linker/interface.h"
-#include "linker/retype.h"
+#include "linker/join/join.h"
+#include "linker/scope/interface.h"
+#include "lowering/entry_code.h"
+#include "lowering/redirect.h"
 
 namespace glsl_link::linker {
 namespace {
@@ -39,7 +41,6 @@ class CaptureApplier {
         Decorate(variables_[index], in_place[index]);
       }
     }
-    RedirectVariables(module_, redirections_);
 
     std::erase_if(module_.modes, [](const Mode& mode) { return mode.kind == ExecutionMode::Xfb; });
     std::erase(module_.capabilities, Capability::TransformFeedback);
@@ -58,7 +59,7 @@ class CaptureApplier {
   void Decorate(Value& variable, const std::vector<const Capture*>& captures) {
     Decorations& decorations = module_.symbol(variable).decorations;
     RemoveCaptureDecorations(decorations);
-    TypeInfo block = module_[module_.types.WithoutArrays(module_.PointeeOf(variable))];
+    TypeInfo block = module_[module_.InnermostOf(variable)];
     for (StructMember& member : block.members) RemoveCaptureDecorations(member.decorations);
     for (const Capture* capture : captures) {
       SetBuffer(decorations, *capture);
@@ -70,13 +71,10 @@ class CaptureApplier {
     }
     if (!block.is_block()) return;
     const Type before = module_.PointeeOf(variable);
-    const Type after = WithInnermost(module_, before, module_.types.Intern(std::move(block)));
+    const Type after = module_.types.WithInnermost(before, module_.types.Intern(std::move(block)));
     if (after == before) return;
-    const Value retyped = module_.AddVariable(StorageClass::Output, after, "");
-    module_.symbol(retyped) = module_.symbol(variable);
-    std::ranges::replace(module_.globals, variable, retyped);
-    redirections_.push_back({variable, retyped});
-    variable = retyped;
+    const Value retyped = lowering::CopyVariable(module_, variable, StorageClass::Output, after);
+    lowering::ReplaceVariable(module_, std::exchange(variable, retyped), retyped);
   }
 
   struct Copy {
@@ -117,19 +115,12 @@ class CaptureApplier {
       if (capture.needs_copy) copies.push_back(DeclareCopy(capture));
     }
     if (copies.empty()) return;
-    for (const FunctionId id : module_.functions) {
-      const bool returns_vertex = id == module_.entry && stage_.stage != Stage::kGeometry;
-      RewriteInstructions(module_, module_[id].region, [&](Value value, Builder& builder) {
-        const Op op = module_[value].op;
-        if (op == Op::EmitVertex || op == Op::EmitStreamVertex ||
-            (op == Op::Return && returns_vertex)) {
-          for (const Copy& copy : copies) {
-            builder.Store(copy.to, builder.Load(builder.AccessChain(copy.from, copy.indices)));
-          }
-        }
-        return true;
-      });
-    }
+    lowering::AtEachHandOver(module_, [&](Value, Builder& builder) {
+      for (const Copy& copy : copies) {
+        builder.Store(copy.to, builder.Load(builder.AccessChain(copy.from, copy.indices)));
+      }
+      return true;
+    });
   }
 
   const CapturePlan& plan_;
@@ -137,7 +128,6 @@ class CaptureApplier {
   uint32_t next_location_;
   Module& module_;
   std::vector<Value>& variables_;
-  std::vector<Redirection> redirections_;
 };
 
 uint32_t EndOfLocations(const StageScope* stage, Storage storage) {

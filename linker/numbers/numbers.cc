@@ -1,7 +1,6 @@
-#include "linker/numbers.h"
+#include "linker/numbers/numbers.h"
 
-#include "linker/interface.h"
-#include "linker/rules/rules.h"
+#include "linker/scope/interface.h"
 
 namespace glsl_link::linker {
 namespace {

@@ -6,8 +6,7 @@
 #include <vector>
 
 #include "ir/diagnostics.h"
-#include "linker/join.h"
-#include "linker/scope.h"
+#include "linker/scope/scope.h"
 
 namespace glsl_link::linker {
 
@@ -40,9 +39,5 @@ struct CapturePlan {
 
 // Checks the rules of transform feedback on the way.
 CapturePlan PlanCapture(const ProgramScope& program, ir::Diagnostics& diagnostics);
-
-// Leaves: the captured outputs, and no others, have Offset, XfbBuffer and XfbStride.
-void ApplyCapture(const CapturePlan& plan, const StageScope& stage, const ProgramScope& program,
-                  JoinedStage& joined);
 
 }  // namespace glsl_link::linker

@@ -1,17 +1,22 @@
-#include "linker/join.h"
+#include "linker/join/join.h"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "ir/builder.h"
 #include "ir/image_parameters.h"
 #include "ir/importer.h"
-#include "linker/retype.h"
+#include "linker/join/retype.h"
+#include "lowering/convert.h"
+#include "lowering/entry_code.h"
+#include "lowering/redirect.h"
 
 namespace glsl_link::linker {
 namespace {
 
 using namespace ir;
+using lowering::Convert;
 
 void DecorateWithNumbers(Decorations& decorations, const StageGlobal& global) {
   if (global.location) decorations.Set(Decoration::Location, global.location);
@@ -36,9 +41,7 @@ Value CallWithConversions(Builder& builder, Function& caller, Value call, Functi
     const Value parameter = module[callee].region.parameters[index];
     if (module.TypeOf(given) == module.TypeOf(parameter)) continue;
     // An image of another format cannot be converted: the callee is copied for it instead.
-    if (is_variable(given) &&
-        module[module.types.WithoutArrays(module.PointeeOf(given))].op == Op::TypeImage)
-      continue;
+    if (is_variable(given) && module[module.InnermostOf(given)].op == Op::TypeImage) continue;
     const auto read_as = [&](Type type) {
       return Convert(builder, is_variable(given) ? builder.Load(given) : given, type);
     };
@@ -72,14 +75,13 @@ class Joiner {
   void Run() {
     module_.stage = stage_.stage;
     for (const StageGlobal& global : stage_.globals) variables_.push_back(JoinGlobal(global));
-    FoldLooseBuiltInsIntoBlocks();
     for (size_t unit = 0; unit < stage_.units.size(); ++unit) {
       for (const Value global : ModuleOf(unit).globals) importers_[unit].Import(global);
       importers_[unit].ImportRequirements();
     }
     CopyFunctions();
-    RedirectVariables(module_, redirections_);
-    RedirectVariables(module_, folds_);
+    if (stand_ins_) lowering::RedirectVariables(module_, *stand_ins_);
+    FoldLooseBuiltInsIntoBlocks();
     if (!stage_.external_calls.empty()) ConnectExternalCalls();
   }
 
@@ -139,7 +141,8 @@ class Joiner {
       const Value stand_in = module_.AddVariable(module_.StorageOf(variable), ImportPointee(origin),
                                                  origin.global->name);
       importer.Map(original, stand_in);
-      redirections_.push_back({stand_in, variable});
+      if (!stand_ins_) stand_ins_.emplace();
+      (*stand_ins_)[stand_in] = variable;
     }
   }
 
@@ -147,7 +150,9 @@ class Joiner {
     for (size_t index = 0; index < variables_.size(); ++index) {
       const std::optional<size_t> block = stage_.globals[index].block;
       if (!block || !variables_[index]) continue;
-      folds_.push_back({variables_[index], variables_[*block]});
+      ValueMap<Value> targets;
+      targets[variables_[index]] = variables_[*block];
+      lowering::RedirectVariables(module_, targets);
       std::erase(module_.globals, std::exchange(variables_[index], {}));
     }
   }
@@ -204,14 +209,12 @@ class Joiner {
       std::rotate(initializers.begin(), initializers.begin() + 1, initializers.end());
     }
     for (const FunctionId initializer : initializers) builder.Call(initializer, {});
-    std::vector<Value>& body = module_[module_.entry].region.body;
-    body.insert(body.begin(), prologue.begin(), prologue.end());
+    lowering::PrependToEntry(module_, prologue);
   }
 
   bool IsConstantInitializer(Value value) const {
     const Instruction& store = module_[value];
-    return store.op == Op::Store && module_[store.args[0]].op == Op::Variable &&
-           module_.StorageOf(store.args[0]) == StorageClass::Private &&
+    return store.op == Op::Store && IsVariableIn(module_, store.args[0], StorageClass::Private) &&
            Is(module_[store.args[1]].op, kConstant);
   }
 
@@ -237,9 +240,8 @@ class Joiner {
   std::vector<Importer> importers_;  // One for each unit.
   std::vector<FunctionMap<FunctionId>> copies_;
   std::vector<PendingBody> pending_;
-  FunctionMap<Connection> connections_;  // For each import.
-  std::vector<Redirection> redirections_;
-  std::vector<Redirection> folds_;
+  FunctionMap<Connection> connections_;       // For each import.
+  std::optional<ValueMap<Value>> stand_ins_;  // The variable for each, if there are any.
 };
 
 bool HasAnyMode(const Module& module, std::initializer_list<ExecutionMode> kinds) {

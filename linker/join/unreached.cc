@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "ir/walk.h"
-#include "linker/join.h"
+#include "linker/join/join.h"
 
 namespace glsl_link::linker {
 namespace {

@@ -2,7 +2,7 @@
 // 4.1.9), or that the stage's qualifiers give it. Runtime arrays stay as they are.
 #include <algorithm>
 
-#include "linker/scope.h"
+#include "linker/scope/scope.h"
 
 namespace glsl_link::linker {
 namespace {

@@ -6,8 +6,7 @@
 #include <tuple>
 #include <unordered_map>
 
-#include "linker/numbers.h"
-#include "linker/rules/rules.h"
+#include "linker/numbers/numbers.h"
 
 namespace glsl_link::linker {
 namespace {

@@ -1,0 +1,17 @@
+// The one type of a global that two files see differently: an array that one sizes and the other
+// does not, or a built-in block of two versions.
+#pragma once
+
+#include "ir/declarations.h"
+#include "ir/module.h"
+
+namespace glsl_link::linker {
+
+// `type` with what merging added to `declared`: the lengths of its outermost dimension and of its
+// members', and the invariance of built-in members.
+ir::Type AsDeclared(ir::Module& module, ir::Type type, const ir::DeclaredType& declared);
+
+// `type`, a block or an array of blocks, with the members and the decorations that `other` adds.
+ir::Type UniteBlocks(ir::Module& module, ir::Type type, ir::Type other);
+
+}  // namespace glsl_link::linker
