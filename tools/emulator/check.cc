@@ -43,6 +43,18 @@ bool InterpolatesOffCenter(const Request& request) {
   });
 }
 
+// Attributes whose names start with "instance" advance by instance, in a draw of several that
+// starts at neither the first instance nor the first vertex.
+void DrawInstancesIfNamed(render::Scene& scene) {
+  for (render::Attribute& attribute : scene.attributes)
+    attribute.per_instance = attribute.name.starts_with("instance");
+  if (std::ranges::none_of(scene.attributes, &render::Attribute::per_instance)) return;
+  scene.instance_count = 2;
+  scene.first_instance = 3;
+  scene.first_vertex = scene.vertex_count / scene.primitive_size / 2 * scene.primitive_size;
+  scene.vertex_count -= scene.first_vertex;
+}
+
 render::Frame WithOpenWordsFrom(const render::Frame& expected, Emulation emulation) {
   for (render::Output& output : emulation.frame) {
     const auto reference = std::ranges::find(expected, output.name, &render::Output::name);
@@ -102,6 +114,7 @@ class EmulatorCheck {
       model.topology = render::Topology::kPoints;
       model.primitive_size = 1;
     }
+    DrawInstancesIfNamed(model);
     scenes_.assign(options_.scene_count, model);
     for (uint32_t attempt = 0; attempt < options_.attempts && !varies_; ++attempt) {
       for (render::Scene& each : scenes_) render::Seed(each, scene.seed++);

@@ -30,10 +30,12 @@ Request RequestFor(const std::vector<std::string>& names) {
 }
 
 render::Verdict CheckTampered(const std::vector<std::string>& names,
-                              const std::function<void(Object&)>& tamper) {
+                              const std::function<void(Object&)>& tamper,
+                              bool keeps_levels = false) {
   Linker linker;
   static render::Lavapipe lavapipe;
-  return CheckProgram(RequestFor(names), linker, lavapipe, {.scene_count = 1, .tamper = tamper});
+  return CheckProgram(RequestFor(names), linker, lavapipe,
+                      {.scene_count = 1, .keeps_levels = keeps_levels, .tamper = tamper});
 }
 
 // Each instruction of the last function whose text starts with `start` is changed.
@@ -64,6 +66,16 @@ TEST_CASE("the emulator runs LLVM's code as lavapipe runs the same program") {
   });
   INFO(verdict.detail);
   CHECK(verdict.outcome == Kind::kSame);
+}
+
+TEST_CASE("implicit levels of detail are lavapipe's, where no device has to approximate them") {
+  const std::vector<std::string> program = {"pixels.vert", "levels.frag"};
+  const render::Verdict verdict = CheckTampered(program, [](Object&) {}, true);
+  INFO(verdict.detail);
+  CHECK(verdict.outcome == Kind::kSame);
+  const auto take_first_level = [](Instruction& sample) { sample.name = "image_sample_lz"; };
+  CHECK(CheckTampered(program, Changing("image_sample ", take_first_level), true).outcome ==
+        Kind::kDiffers);
 }
 
 TEST_CASE("planted faults are caught") {

@@ -123,7 +123,10 @@ class PixelEngine {
     for (size_t input = 0; input < std::size(kInputs); ++input) {
       if (object_.Register(std::string("spi_ps_input_ena.") + kInputs[input] + "_ena") == 0)
         continue;
-      for (uint32_t lane = 0; lane < pixels.size(); ++lane) {
+      // Where the centroid is the centre, the hardware only sends it if it is told to.
+      const bool is_sent = !std::string_view(kInputs[input]).ends_with("centroid") ||
+                           object_.Register("spi_ps_in_control.bc_optimize_disable") != 0;
+      for (uint32_t lane = 0; is_sent && lane < pixels.size(); ++lane) {
         const Pixel& pixel = pixels[lane];
         const Point& weights = input < 3 ? pixel.perspective : pixel.linear;
         const uint32_t others[] = {AsBits(pixel.x + 0.5),    AsBits(pixel.y + 0.5),

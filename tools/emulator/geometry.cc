@@ -48,6 +48,15 @@ class GeometryEngine {
   explicit GeometryEngine(Host& host) : host_(host), object_(host.object), scene_(host.scene) {}
 
   std::vector<Primitive> Run(const Tessellator& tessellator) {
+    for (instance_ = 0; instance_ < scene_.instance_count; ++instance_) RunInstance(tessellator);
+    return std::move(primitives_);
+  }
+
+ private:
+  static constexpr uint32_t kFactorOffset = 0x200;
+  static constexpr uint32_t kOutputOffset = 0x400;
+
+  void RunInstance(const Tessellator& tessellator) {
     if (object_.HasStage("hs")) {
       const uint32_t patches = scene_.vertex_count / scene_.patch_size;
       const uint32_t step = object_.Register("vgt_ls_hs_config.num_patches");
@@ -57,17 +66,12 @@ class GeometryEngine {
       std::vector<ThreadInputs> vertices;
       std::vector<uint32_t> ids;
       for (uint32_t vertex = 0; vertex < scene_.vertex_count; ++vertex) {
-        vertices.push_back(Enabled({{5, vertex}, {8, 0}}, 5, "es_vgpr_comp_cnt"));
+        vertices.push_back(Enabled({{5, vertex}, {8, instance_}}, 5, "es_vgpr_comp_cnt"));
         ids.push_back(vertex / scene_.primitive_size);
       }
       RunPrimitives(vertices, ids, scene_.primitive_size);
     }
-    return std::move(primitives_);
   }
-
- private:
-  static constexpr uint32_t kFactorOffset = 0x200;
-  static constexpr uint32_t kOutputOffset = 0x400;
 
   // Only as many VGPRs after `first` are loaded as the register of that name asks for.
   ThreadInputs Enabled(ThreadInputs inputs, uint32_t first, const std::string& count) const {
@@ -81,7 +85,7 @@ class GeometryEngine {
       for (uint32_t point = 0; point < scene_.patch_size; ++point) {
         const uint32_t relative = patch * scene_.patch_size + point;
         threads.first.push_back(
-            Enabled({{2, first * scene_.patch_size + relative}, {3, relative}, {5, 0}}, 2,
+            Enabled({{2, first * scene_.patch_size + relative}, {3, relative}, {5, instance_}}, 2,
                     "ls_vgpr_comp_cnt"));
       }
       for (uint32_t point = 0; point < object_.Register("vgt_ls_hs_config.hs_num_output_cp");
@@ -213,6 +217,7 @@ class GeometryEngine {
   Host& host_;
   const Object& object_;
   const render::Scene& scene_;
+  uint32_t instance_ = 0;
   std::vector<Primitive> primitives_;
 };
 

@@ -81,9 +81,9 @@ Host::Host(const Object& program, const render::Scene& drawn, Memory initial)
   SetPointer(10, AllocateTable(scene.push_constants));
   SetPointer(14, AllocateTable({scene.group_count, 1, 1}));
   user_data_[18] = scene.patch_size;
-  // The instance-rate mask, base vertex, base instance, draw index and view index.
-  for (const uint32_t entry : {16, 0x10000003, 0x10000004, 0x10000005, 0x1000000b})
-    user_data_[entry] = 0;
+  user_data_[0x10000003] = scene.first_vertex;
+  user_data_[0x10000004] = scene.first_instance;
+  user_data_[0x10000005] = user_data_[0x1000000b] = 0;  // The draw and the view.
 }
 
 void Host::SetPointer(uint32_t entry, uint64_t address) {
@@ -141,7 +141,9 @@ std::map<uint32_t, uint64_t> Host::BindResources() {
 
 void Host::BindAttributes() {
   Dwords table;
+  uint32_t& instance_rates = user_data_[16];
   for (const render::Attribute& attribute : scene.attributes) {
+    if (attribute.per_instance) instance_rates |= 1U << attribute.location;
     Place(table, size_t{16} * attribute.location,
           DescribeBuffer(memory.Allocate(attribute.words), 4 * attribute.words.size(),
                          &FormatNamed(render::WideFormat(attribute.number))));

@@ -15,6 +15,7 @@ from tools.render.verdicts import compare_all, generated_programs
 FEATURES = Path("tools/emulator/programs")
 EXAMPLES = Path("examples/programs.json")
 GENERATED_COUNT = 60
+KERNEL_COUNT = 25
 
 
 class ProgramsTest(unittest.TestCase):
@@ -52,6 +53,11 @@ class ProgramsTest(unittest.TestCase):
         outcomes = self.emulate(generated_programs(range(GENERATED_COUNT)), "--strict")
         self.assertLessEqual(outcomes.keys(), {"same", "blank", "unrunnable"})
         self.assertGreater(outcomes["same"], 0.75 * GENERATED_COUNT)
+
+    def test_results_of_generated_kernels(self) -> None:
+        outcomes = self.emulate(generated_programs(range(KERNEL_COUNT), ["kernel"]), "--strict")
+        self.assertLessEqual(outcomes.keys(), {"same", "blank"})
+        self.assertGreater(outcomes["same"], 0.75 * KERNEL_COUNT)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,9 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--count", type=int, default=1)
     parser.add_argument("--seed", type=int, default=0, help="of the first program")
-    parser.add_argument("--pipeline", action="append", choices=PIPELINES, help="by default, all")
+    parser.add_argument(
+        "--pipeline", action="append", choices=PIPELINES, help="by default, all but kernel"
+    )
     arguments = parser.parse_args()
     seeds = range(arguments.seed, arguments.seed + arguments.count)
     write_corpus(arguments.folder, [make_program(seed, arguments.pipeline) for seed in seeds])

@@ -9,6 +9,7 @@ from tools.generate.dice import LOCAL_BASES, Dice
 from tools.generate.expressions import Scope
 from tools.generate.glsl_types import Struct, Variable, declare
 from tools.generate.interface import Varying, make_interface
+from tools.generate.kernels import kernel_source
 from tools.generate.stages import Resource, StageMaker, Surroundings, file_text
 from tools.generate.statements import Freedom, make_function
 
@@ -18,7 +19,10 @@ PIPELINES = {
     "vert+tesc+tese+frag": 11,
     "vert+tesc+tese+geom+frag": 4,
     "comp": 8,
+    "kernel": 8,
 }
+# Kernels are for back ends: they have no interface to link.
+DEFAULT_PIPELINES = [name for name in PIPELINES if name != "kernel"]
 
 
 @dataclass
@@ -84,8 +88,11 @@ def _make_resources(dice: Dice, is_opengl: bool) -> list[Resource]:
 
 def make_program(seed: int, pipelines: list[str] | None = None) -> Sources:
     dice = Dice(seed)
-    pipelines = pipelines or list(PIPELINES)
+    pipelines = pipelines or DEFAULT_PIPELINES
     stages = dice.choices(pipelines, [PIPELINES[name] for name in pipelines])[0].split("+")
+    name = f"random-{seed}"
+    if stages == ["kernel"]:
+        return Sources(name, {"main.comp": kernel_source(dice)}, {"target-env": "vulkan1.2"})
     # Mesa's OpenGL is the reference for these. Its patches wind the other way, and it has no
     # libraries.
     is_opengl = "tesc" not in stages and "comp" not in stages and dice.chance(0.12)
@@ -105,4 +112,4 @@ def make_program(seed: int, pipelines: list[str] | None = None) -> Sources:
         inputs = outputs
     options = {"dialect": "opengl" if is_opengl else "vulkan"}
     options["target-env"] = dice.choice(("vulkan1.0", "vulkan1.2"))
-    return Sources(f"random-{seed}", dict(dice.sample(list(files.items()), len(files))), options)
+    return Sources(name, dict(dice.sample(list(files.items()), len(files))), options)

@@ -31,7 +31,9 @@ def parse_arguments() -> tuple[argparse.Namespace, list[str]]:
     )
     add_selection_arguments(parser)
     parser.add_argument("--seed", type=int, default=0, help="of the first generated program")
-    parser.add_argument("--pipeline", action="append", choices=PIPELINES, help="by default, all")
+    parser.add_argument(
+        "--pipeline", action="append", choices=PIPELINES, help="by default, all but kernel"
+    )
     parser.add_argument(
         "--spirv", choices=("raw", "optimized"), help="link the corpus as glslang's SPIR-V"
     )

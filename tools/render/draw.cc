@@ -32,7 +32,9 @@ struct VertexInput {
     for (const Attribute& attribute : scene.attributes) {
       const VkFormat format = FindTexelFormat(WideFormat(attribute.number)).vulkan;
       attributes.push_back({attribute.location, Count(bindings), format, 0});
-      bindings.push_back({Count(bindings), 16, VK_VERTEX_INPUT_RATE_VERTEX});
+      bindings.push_back(
+          {Count(bindings), 16,
+           attribute.per_instance ? VK_VERTEX_INPUT_RATE_INSTANCE : VK_VERTEX_INPUT_RATE_VERTEX});
     }
     state = {.sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
              .vertexBindingDescriptionCount = Count(bindings),
@@ -207,7 +209,8 @@ void Draw::DrawVertices(VkCommandBuffer commands, const Scene& scene) const {
     device.Find<PFN_vkCmdBeginTransformFeedbackEXT>(command)(commands, 0, 0, nullptr, nullptr);
   };
   switch_feedback("vkCmdBeginTransformFeedbackEXT");
-  vkCmdDraw(commands, scene.vertex_count, 1, 0, 0);
+  vkCmdDraw(commands, scene.vertex_count, scene.instance_count, scene.first_vertex,
+            scene.first_instance);
   switch_feedback("vkCmdEndTransformFeedbackEXT");
 }
 

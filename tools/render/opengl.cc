@@ -122,7 +122,8 @@ class OpenGlDraw {
     const auto size = static_cast<GLsizei>(scene_.size);
     glViewport(0, 0, size, size);
     glPatchParameteri(GL_PATCH_VERTICES, static_cast<GLint>(scene_.primitive_size));
-    glDrawArrays(kModes[static_cast<size_t>(scene_.topology)], 0,
+    glDrawArrays(kModes[static_cast<size_t>(scene_.topology)],
+                 static_cast<GLint>(scene_.first_vertex),
                  static_cast<GLsizei>(scene_.vertex_count));
     Frame frame;
     for (const Target& target : scene_.targets) {
@@ -250,8 +251,9 @@ void FollowVulkanConventions() {
 }  // namespace
 
 std::vector<Frame> RenderWithOpenGl(const Request& request, std::span<const Scene> scenes) {
-  if (scenes[0].group_count > 0 || !scenes[0].feedback_buffers.empty()) {
-    throw std::runtime_error("the OpenGL reference only draws to targets");
+  const Scene& first = scenes[0];
+  if (first.group_count > 0 || first.instance_count > 1 || !first.feedback_buffers.empty()) {
+    throw std::runtime_error("the OpenGL reference only draws one instance to targets");
   }
   OpenContext();
   FollowVulkanConventions();
@@ -259,7 +261,7 @@ std::vector<Frame> RenderWithOpenGl(const Request& request, std::span<const Scen
     ~Program() { glDeleteProgram(name); }
     GLuint name = glCreateProgram();
   } program;
-  LinkOpenGlProgram(program.name, request, scenes[0]);
+  LinkOpenGlProgram(program.name, request, first);
   glUseProgram(program.name);
   std::vector<Frame> frames;
   for (const Scene& scene : scenes) frames.push_back(OpenGlDraw(program.name, scene).Run());

@@ -19,6 +19,7 @@ struct Attribute {
   std::vector<uint32_t> words;
   uint32_t part = 0;  // Which of the variable's locations this is.
   bool is_matrix = false;
+  bool per_instance = false;
 };
 
 enum class Shape : uint8_t { k1D, k2D, k3D, kCube, kBuffer };
@@ -103,7 +104,7 @@ enum class Topology : uint8_t {
   kPatches,
 };
 
-// One draw of one instance, without indices, or one dispatch. The viewport is the whole target,
+// One draw, without indices, or one dispatch. The viewport is the whole target,
 // with depths from 0 to 1. Nothing is culled or blended; depth is clamped, not clipped, always
 // passes and is written. Counter-clockwise faces, by Vulkan's rule, are the front. Colour and depth
 // start as zero bits. Specialisation constants keep their defaults.
@@ -114,6 +115,9 @@ struct Scene {
   uint32_t patch_size = 0;
   uint32_t primitive_size = 0;  // In vertices.
   uint32_t vertex_count = 0;
+  uint32_t first_vertex = 0;
+  uint32_t instance_count = 1;
+  uint32_t first_instance = 0;
   uint32_t group_count = 0;  // Along x, for compute and mesh programs.
   std::vector<Attribute> attributes;
   std::vector<Resource> resources;

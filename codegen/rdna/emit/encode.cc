@@ -3,6 +3,7 @@
 #include "codegen/rdna/emit/encode.h"
 
 #include <algorithm>
+#include <stdexcept>
 
 namespace glsl_link::codegen::rdna {
 namespace {
@@ -113,7 +114,11 @@ class Encoder {
       WriteLongVector(instruction, number);
     }
     const auto literal = std::ranges::find_if(instruction.operands, IsLiteral);
-    if (literal != instruction.operands.end()) Put(literal->value);
+    if (literal == instruction.operands.end()) return;
+    Put(literal->value);
+    for (const Operand other : instruction.operands) {
+      if (IsLiteral(other) && other != *literal) throw std::logic_error("two literals");
+    }
   }
 
   static uint32_t ScalarWord(const Instruction& instruction, uint32_t number) {

@@ -171,6 +171,8 @@ void AddPixelRegisters(const Shader& shader, const PipelineState& state, Entries
   // A wave's valid mask needs export memory to travel in.
   if (formats.empty() && pixels.kills && pixels.depth_channels == 0)
     formats.emplace_back(kFormatKeys[0], 1U);
+  // Otherwise the hardware leaves the centroid's registers unwritten where it is the centre.
+  const bool reads_centroid = shader.Uses(kPerspectiveCentroid) || shader.Uses(kLinearCentroid);
   const bool runs_late = pixels.writes_memory && !pixels.early_tests;
   registers.insert(
       registers.end(),
@@ -178,7 +180,8 @@ void AddPixelRegisters(const Shader& shader, const PipelineState& state, Entries
        {".spi_ps_input_addr", Packed::Map(inputs)},
        {".spi_ps_input_cntl", PixelInputControls(state)},
        {".spi_ps_in_control",
-        Packed::Map({{".num_interps", static_cast<uint32_t>(state.pixel_inputs.size())}})},
+        Packed::Map({{".num_interps", static_cast<uint32_t>(state.pixel_inputs.size())},
+                     {".bc_optimize_disable", reads_centroid}})},
        {".spi_baryc_cntl", Packed::Map({{".front_face_all_bits", true},
                                         {".pos_float_location", pixels.per_sample ? 2U : 0U}})},
        {".ps_iter_sample", pixels.per_sample},
@@ -192,6 +195,7 @@ void AddPixelRegisters(const Shader& shader, const PipelineState& state, Entries
                      {".kill_enable", pixels.kills},
                      {".z_order", runs_late ? 0U : 1U},
                      {".depth_before_shader", pixels.early_tests},
+                     {".pre_shader_depth_coverage_enable", pixels.covers_after_tests},
                      {".exec_on_hier_fail", runs_late},
                      {".exec_on_noop", pixels.writes_memory}})}});
 }

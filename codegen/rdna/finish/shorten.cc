@@ -22,6 +22,12 @@ bool Commute(Instruction& instruction) {
   return true;
 }
 
+// An instruction has room for one literal, which two operands may share.
+bool NegatesForFree(const Instruction& instruction, Operand constant) {
+  if (IsLiteral(constant)) return std::ranges::count(instruction.operands, constant) == 1;
+  return constant.is_constant() && !IsLiteral(Immediate(constant.value ^ kSignBit));
+}
+
 void AbsorbNegations(Instruction& instruction) {
   const Opcode opcode = instruction.opcode;
   if (opcode != Opcode::v_add_f32 && opcode != Opcode::v_mul_f32 && opcode != Opcode::v_fma_f32) {
@@ -33,8 +39,8 @@ void AbsorbNegations(Instruction& instruction) {
   if (!b.negate) return;
   if (opcode == Opcode::v_add_f32) {
     instruction.opcode = Opcode::v_sub_f32;
-  } else if (a.is_constant() && ConstantCode(a.value ^ 0x80000000) <= ConstantCode(a.value) + 1) {
-    a.value ^= 0x80000000;
+  } else if (NegatesForFree(instruction, a)) {
+    a.value ^= kSignBit;
   } else if (a.negate) {
     a.negate = false;
   } else {

@@ -110,7 +110,7 @@ struct PixelInput {
 
 // The fixed-function state that the code was compiled for.
 struct PipelineState {
-  std::vector<Binding> bindings;
+  std::vector<Binding> bindings;     // In the order of their sets and numbers.
   std::vector<uint32_t> parameters;  // The slot of each exported parameter.
   std::vector<PixelInput> pixel_inputs;
 
@@ -149,6 +149,7 @@ struct PipelineState {
     bool kills = false;
     bool writes_memory = false;
     bool early_tests = false;
+    bool covers_after_tests = false;  // What gl_SampleMaskIn gives.
     bool per_sample = false;
   } pixels;
 

@@ -40,6 +40,7 @@ struct Unsupported {
 };
 
 inline constexpr uint32_t kWaveSize = 64;
+inline constexpr uint32_t kSignBit = 0x80000000;
 
 // Registers are numbered as source operands are encoded.
 enum Register : uint32_t {

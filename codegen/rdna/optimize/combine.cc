@@ -80,7 +80,7 @@ class Combiner {
 
   static void NegateProduct(Operand& a, Operand& b, Opcode multiply) {
     if (multiply == Opcode::v_mul_f32 && (a.is_constant() || b.is_constant())) {
-      (a.is_constant() ? a : b).value ^= 0x80000000;
+      (a.is_constant() ? a : b).value ^= kSignBit;
     } else {
       Operand& factor = a.is_constant() || b.negate ? b : a;
       factor.negate = !factor.negate;

@@ -137,32 +137,66 @@ class DivergenceAnalysis {
   bool loop_changed_ = false;
 };
 
-// A killed lane runs on as a helper, and may then never meet a loop's own condition. A uniform
-// loop ends when the living lanes leave it. A divergent one gets a way out for the killed.
+// Leaves the loop that `block` holds in the lanes that `condition` names, with zeros for results.
+void EmitWayOut(Emitter& emit, Operand condition, uint32_t block) {
+  std::vector<Construct>& constructs = emit.function.constructs;
+  std::vector<Operand> zeros;
+  for (const Operand result : constructs[block].results) {
+    zeros.push_back(Immediate(0).Part(0, result.size));
+  }
+  const auto test = static_cast<uint32_t>(constructs.size());
+  constructs.push_back({.kind = Opcode::begin_if});
+  emit(Opcode::begin_if, {}, {condition}, test);
+  constructs[block].edges.push_back(emit(Opcode::edge, {}, zeros, block));
+  emit(Opcode::begin_else, {}, {}, test);
+  constructs[test].edges.push_back(emit(Opcode::edge, {}, {}, test));
+  emit(Opcode::end, {}, {}, test);
+}
+
+// A uniform mask: whether `mask` holds in every running lane.
+Operand EmitInAllLanes(Emitter& emit, Operand mask) {
+  Function& function = emit.function;
+  const Operand others = emit(Opcode::s_not_b64, function.NewMask(), {mask})->result;
+  const Operand bits = emit(Opcode::ballot, function.NewTemporary(2), {others})->result;
+  const Operand first = emit(Opcode::s_ff1_i32_b64, function.NewTemporary(1), {bits})->result;
+  Instruction* none = emit(Opcode::v_cmp_u32, function.NewMask(), {first, Immediate(~0U)});
+  none->variant = kEqual;
+  return none->result;
+}
+
+// The first instruction that can run after a kill: the kill, or the outermost loop around it.
+Code::const_iterator FirstAfterKill(const Code& code) {
+  auto outermost_loop = code.end();
+  uint32_t depth = 0;
+  for (auto at = code.begin(); at != code.end(); ++at) {
+    if ((*at)->opcode == Opcode::begin_loop && depth++ == 0) outermost_loop = at;
+    if ((*at)->opcode == Opcode::end_loop) --depth;
+    if ((*at)->opcode == Opcode::kill) return depth == 0 ? at : outermost_loop;
+  }
+  return code.end();
+}
+
+// A killed lane runs on as a helper, and may then never meet a loop's own condition. So it leaves a
+// divergent loop at once. It stays in a uniform one, for the sake of derivatives, until no living
+// lane is there. Outside divergent constructs one always is, or the wave has ended.
 bool LetKilledLanesLeaveLoops(Function& function) {
-  const auto kills = [](const Instruction* instruction) {
-    return instruction->opcode == Opcode::kill;
-  };
-  if (std::ranges::none_of(function.code, kills)) return false;
+  const auto first = FirstAfterKill(function.code);
+  if (first == function.code.end()) return false;
   Emitter emit{function};
   uint32_t block = 0;
-  for (Instruction* instruction : function.code) {
-    emit.code.push_back(instruction);
-    if (instruction->opcode == Opcode::begin_block) block = instruction->immediate;
-    if (instruction->opcode != Opcode::begin_loop || !function.constructs[block].divergent)
-      continue;
-    std::vector<Operand> zeros;
-    for (const Operand result : function.constructs[block].results) {
-      zeros.push_back(Immediate(0).Part(0, result.size));
+  uint32_t divergent_depth = 0;
+  for (auto at = function.code.cbegin(); at != function.code.cend(); ++at) {
+    const Opcode opcode = (*at)->opcode;
+    emit.code.push_back(*at);
+    if (opcode == Opcode::begin_block) block = (*at)->immediate;
+    if (opcode == Opcode::begin_block || opcode == Opcode::begin_if || opcode == Opcode::end) {
+      if (!function.constructs[(*at)->immediate].divergent) continue;
+      divergent_depth += opcode == Opcode::end ? -1 : 1;
+    } else if (opcode == Opcode::begin_loop && at >= first && divergent_depth != 0) {
+      const Operand killed = emit(Opcode::is_killed, function.NewMask())->result;
+      const bool divergent = function.constructs[block].divergent;
+      EmitWayOut(emit, divergent ? killed : EmitInAllLanes(emit, killed), block);
     }
-    const auto test = static_cast<uint32_t>(function.constructs.size());
-    function.constructs.push_back({.kind = Opcode::begin_if});
-    const Operand killed = emit(Opcode::is_killed, function.NewMask())->result;
-    emit(Opcode::begin_if, {}, {killed}, test);
-    function.constructs[block].edges.push_back(emit(Opcode::edge, {}, zeros, block));
-    emit(Opcode::begin_else, {}, {}, test);
-    function.constructs[test].edges.push_back(emit(Opcode::edge, {}, {}, test));
-    emit(Opcode::end, {}, {}, test);
   }
   const bool changed = emit.code.size() != function.code.size();
   function.code = std::move(emit.code);

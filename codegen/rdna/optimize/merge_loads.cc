@@ -22,6 +22,11 @@ struct PlacedLoad {
   uint32_t end() const { return load->immediate + 4 * load->result.size; }
 };
 
+// The loads are in the order of their offsets.
+uint32_t DwordsSpanned(std::span<const PlacedLoad> loads) {
+  return (std::ranges::max(loads, {}, &PlacedLoad::end).end() - loads[0].load->immediate) / 4;
+}
+
 class LoadMerger {
  public:
   explicit LoadMerger(Function& function) : function_(function) {}
@@ -67,7 +72,7 @@ class LoadMerger {
     uint32_t used = first.result.size;
     size_t best = 1;
     for (size_t index = 1; index < loads.size() && loads[index].key() == loads[0].key(); ++index) {
-      const uint32_t dwords = (loads[index].end() - first.immediate) / 4;
+      const uint32_t dwords = DwordsSpanned(loads.first(index + 1));
       earliest = std::min(earliest, loads[index].place);
       latest = std::max(latest, loads[index].place);
       used += loads[index].load->result.size;
@@ -91,7 +96,7 @@ class LoadMerger {
   void Merge(std::span<const PlacedLoad> loads) {
     const Instruction& first = *loads[0].load;
     const Unit kind = function_[first.result];
-    const uint32_t dwords = (loads.back().end() - first.immediate) / 4;
+    const uint32_t dwords = DwordsSpanned(loads);
     Instruction shape = first;
     shape.result =
         function_.NewTemporary(kind.bank == Bank::kScalar ? std::bit_ceil(dwords) : dwords);

@@ -1,66 +1,25 @@
 #include "codegen/rdna/scalarize/scalarize.h"
 
-#include <algorithm>
-#include <map>
+#include <fmt/core.h>
 
+#include <algorithm>
+
+#include "codegen/rdna/scalarize/bindings.h"
 #include "codegen/rdna/scalarize/stages/stages.h"
-#include "ir/interface.h"
 
 namespace glsl_link::codegen::rdna {
 namespace {
 
-uint32_t DescriptorBytes(const ir::Module& module, ir::Type type) {
-  const bool is_combined = module[type].op == ir::Op::TypeSampledImage;
-  const ir::TypeInfo& info = module[is_combined ? module[type].element : type];
-  if (info.op != ir::Op::TypeImage || info.image.dim == ir::Dim::Buffer)
-    return kSmallDescriptorBytes;
-  return kImageDescriptorBytes + (is_combined ? kSmallDescriptorBytes : 0);
-}
-
-struct DeclaredBinding {
-  Binding binding;
-  ir::Position position;
-};
-
-void DeclareBindings(const ir::Module& module, PipelineState& state,
-                     std::map<std::pair<uint32_t, uint32_t>, DeclaredBinding>& bindings) {
-  // Only an array's length is translated here, and that folds.
-  Shader unused;
-  Builder build(unused.function);
-  Translation stage(build, module, unused, state);
-  for (const ir::Value variable : module.globals) {
-    const ir::Decorations& decorations = module.symbol(variable).decorations;
-    const std::optional<uint32_t> number = decorations.Get(ir::Decoration::Binding);
-    if (!number) continue;
-    Binding binding{decorations.Get(ir::Decoration::DescriptorSet).value_or(0), *number, 0, 0, 1};
-    build.position = module[variable].position;
-    if (binding.set >= kMaxSets) stage.Refuse("a descriptor set above 31");
-    ir::Type type = module.PointeeOf(variable);
-    for (; module[type].is_array(); type = module[type].element)
-      binding.count *= stage.PartCount(type);
-    binding.stride = DescriptorBytes(module, type);
-    Binding& known =
-        bindings.try_emplace({binding.set, *number}, DeclaredBinding{binding, build.position})
-            .first->second.binding;
-    known.stride = std::max(known.stride, binding.stride);
-    known.count =
-        std::min(known.count, binding.count) == 0 ? 0 : std::max(known.count, binding.count);
-  }
-}
-
-// Each set's bindings follow each other in its table, in the order of their numbers.
-void LayOutBindings(const ir::Program& program, PipelineState& state) {
-  std::map<std::pair<uint32_t, uint32_t>, DeclaredBinding> declared;
-  for (const ir::LinkedStage& stage : program.stages)
-    DeclareBindings(stage.module, state, declared);
-  for (auto& [key, entry] : declared) {
-    if (!state.bindings.empty() && state.bindings.back().set == entry.binding.set) {
-      const Binding& last = state.bindings.back();
-      if (last.count == 0)
-        throw Unsupported{"a binding after an unsized array in its set", entry.position};
-      entry.binding.offset = last.offset + last.stride * last.count;
+// The note's float mode rounds to the nearest, and keeps all denormals but those of 32 bits.
+void RefuseOtherFloatModes(const ir::Module& module) {
+  using enum ir::ExecutionMode;
+  for (const ir::Mode& mode : module.modes) {
+    const bool is_single = !mode.literals.empty() && mode.literals[0] == 32;
+    if (mode.kind == RoundingModeRTZ || mode.kind == SignedZeroInfNanPreserve ||
+        mode.kind == (is_single ? DenormPreserve : DenormFlushToZero)) {
+      throw Unsupported{fmt::format("the mode {} {}", ir::Name(mode.kind), mode.literals[0]),
+                        module[module.entry].position};
     }
-    state.bindings.push_back(entry.binding);
   }
 }
 
@@ -73,6 +32,7 @@ Modules SortModules(const ir::Program& program) {
       throw Unsupported{"mesh shading", position};
     if (module.FindMode(ir::ExecutionMode::Xfb) != nullptr)
       throw Unsupported{"transform feedback", position};
+    RefuseOtherFloatModes(module);
     if (module.stage == ir::Stage::kVertex) modules.vertex = &module;
     if (module.stage == ir::Stage::kTessControl) modules.control = &module;
     if (module.stage == ir::Stage::kTessEvaluation) modules.evaluation = &module;
@@ -95,7 +55,7 @@ Modules SortModules(const ir::Program& program) {
 
 std::vector<Shader> Scalarize(const ir::Program& program, PipelineState& state) {
   const Modules modules = SortModules(program);
-  LayOutBindings(program, state);
+  state.bindings = LayOutBindings(program);
   std::vector<Shader> shaders;
   const auto add = [&](HardwareStage stage) -> Shader& {
     Shader& shader = shaders.emplace_back();

@@ -17,6 +17,7 @@ class Coalescer {
       : function_(function),
         candidate_(function.units.size()),
         merged_(function.units.size()),
+        whole_wave_(function.units.size()),
         conflicts_(function.units.size()),
         leader_(function.units.size()),
         at_target_(function.constructs.size()),
@@ -28,6 +29,7 @@ class Coalescer {
     for (const Construct& construct : function_.constructs) {
       for (const Operand result : construct.results) {
         merged_[result.value] = function_.IsMerged(construct, result) ? 1 : 0;
+        whole_wave_[result.value] = construct.kind == Opcode::begin_whole_wave ? 1 : 0;
       }
     }
     ForEachPair([&](Operand result, Operand value) {
@@ -65,8 +67,10 @@ class Coalescer {
   }
 
   bool CanShare(Operand result, Operand value) const {
-    if (!value.is_temporary() || merged_[result.value] != 0 || merged_[value.value] != 0)
+    if (!value.is_temporary() || merged_[result.value] != 0 || merged_[value.value] != 0 ||
+        whole_wave_[value.value] != 0) {
       return false;
+    }
     const Unit& unit = function_[value];
     return unit.size == result.size && unit.bank == function_[result].bank &&
            (unit.definition == nullptr || unit.definition->tied_operand() == nullptr);
@@ -171,6 +175,8 @@ class Coalescer {
   Function& function_;
   std::vector<uint8_t> candidate_;
   std::vector<uint8_t> merged_;  // These live all through their construct.
+  // These are written in every lane, so a shared name would lose what other paths gave theirs.
+  std::vector<uint8_t> whole_wave_;
   std::vector<std::vector<uint32_t>> conflicts_;
   std::vector<uint32_t> leader_;
   std::vector<LiveSet> at_target_;  // By construct: where its edges lead, without its results.

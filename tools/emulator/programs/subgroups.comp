@@ -54,6 +54,9 @@ void main() {
     if (turn >= own % 3u) break;
   }
   check(kept == x * 3 + int(own % 3u));
+  // So do those that took the other side of a branch.
+  if (own % 2u == 0u) kept = x; else kept = subgroupInclusiveAdd(1);
+  check(kept == (own % 2u == 0u ? x : int(own + 1u) / 2));
   accumulate(1u);
   finish();
 }

@@ -137,9 +137,9 @@ Operand Builder::ReadInput(uint32_t name) {
 
 Operand Builder::Plain(Operand operand) {
   if (!operand.has_modifiers()) return operand;
-  if (!operand.negate) return BitAnd(operand.Plain(), Immediate(0x7fffffff));
+  if (!operand.negate) return BitAnd(operand.Plain(), Immediate(~kSignBit));
   return (*this)(operand.absolute ? Opcode::v_or_b32 : Opcode::v_xor_b32,
-                 {operand.Plain(), Immediate(0x80000000)});
+                 {operand.Plain(), Immediate(kSignBit)});
 }
 
 Operand Builder::Collect(List<Operand> dwords) {

@@ -45,6 +45,9 @@ class Builder {
   }
   // Between two dwords, or two masks.
   Operand Select(Operand condition, Operand if_true, Operand if_false);
+  // From a mask to the number 0 or 1, and from a number to a mask.
+  Operand AsBit(Operand mask) { return Select(mask, Immediate(1), Immediate(0)); }
+  Operand IsNonZero(Operand a) { return Compare(kNotEqual, a, Immediate(0)); }
   Operand Add(Operand a, Operand b) { return (*this)(Opcode::v_add_nc_u32, {a, b}); }
   Operand Subtract(Operand a, Operand b) { return (*this)(Opcode::v_sub_nc_u32, {a, b}); }
   Operand Multiply(Operand a, Operand b) { return (*this)(Opcode::v_mul_lo_u32, {a, b}); }

@@ -32,6 +32,12 @@ constexpr double kTwoTo32 = 4294967296.0;
 
 }  // namespace
 
+bool AreConstant(std::span<const Number> numbers) {
+  return std::ranges::all_of(numbers, [](const Number& number) {
+    return number.low.is_constant() && (!number.high || number.high.is_constant());
+  });
+}
+
 Operands DwordsOf(std::span<const Number> numbers) {
   Operands dwords;
   for (const Number& number : numbers) {
@@ -91,7 +97,7 @@ Number Floats::Negate(Number a) const {
   if (bits_ == 32 && !top.is_constant()) {
     top.negate = !top.negate;
   } else {
-    top = build_.BitXor(top, Immediate(bits_ == 16 ? 0x8000 : 0x80000000));
+    top = build_.BitXor(top, Immediate(bits_ == 16 ? 0x8000 : kSignBit));
   }
   return a;
 }
@@ -102,7 +108,7 @@ Number Floats::Abs(Number a) const {
     top.negate = false;
     top.absolute = true;
   } else {
-    top = build_.BitAnd(top, Immediate(bits_ == 16 ? 0x7fff : 0x7fffffff));
+    top = build_.BitAnd(top, Immediate(bits_ == 16 ? 0x7fff : ~kSignBit));
   }
   return a;
 }

@@ -51,6 +51,10 @@ std::optional<uint32_t> EvaluateInteger(Opcode opcode, uint32_t a, uint32_t b, u
       return signed_b >> (a & 31);
     case Opcode::v_bfe_u32:
       return a >> (b & 31) & ((1U << (c & 31)) - 1);
+    case Opcode::v_bfe_i32: {
+      const uint32_t spare = 32 - (c & 31);
+      return spare == 32 ? 0 : signed_a >> (b & 31) << spare >> spare;
+    }
     default:
       return std::nullopt;
   }
@@ -132,7 +136,7 @@ std::optional<Operand> FoldMask(Builder& build, Opcode opcode, std::span<const O
 std::optional<Operand> FoldFloat(Builder& build, Opcode opcode, std::span<const Operand> operands) {
   Operand a = operands[0];
   const Operand b = operands[1];
-  const auto is_zero = [](Operand operand) { return operand.is(0) || operand.is(0x80000000); };
+  const auto is_zero = [](Operand operand) { return operand.is(0) || operand.is(kSignBit); };
   if (opcode == Opcode::v_add_f32) return is_zero(b) ? std::optional(a) : std::nullopt;
   const bool adds = opcode == Opcode::v_fma_f32;
   if (adds && is_zero(operands[2])) return build(Opcode::v_mul_f32, {a, b});

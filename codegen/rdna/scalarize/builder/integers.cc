@@ -38,10 +38,6 @@ Operand DivideByReciprocal(Builder& build, Operand a, Operand b) {
   return quotient;
 }
 
-Operand AsBit(Builder& build, Operand mask) {
-  return build.Select(mask, Immediate(1), Immediate(0));
-}
-
 }  // namespace
 
 Number Integers::Of(uint64_t value) const {
@@ -51,9 +47,7 @@ Number Integers::Of(uint64_t value) const {
 
 Operand Integers::Extended(Number a) const {
   if (bits_ >= 32 || !is_signed_) return a.low;
-  if (!a.low.is_constant())
-    return build_(Opcode::v_bfe_i32, {a.low, Immediate(0), Immediate(bits_)});
-  return Immediate(static_cast<int32_t>(a.low.value << (32 - bits_)) >> (32 - bits_));
+  return build_(Opcode::v_bfe_i32, {a.low, Immediate(0), Immediate(bits_)});
 }
 
 Number Integers::Truncated(Operand a) const {
@@ -63,14 +57,14 @@ Number Integers::Truncated(Operand a) const {
 Number Integers::Add(Number a, Number b) const {
   const Operand low = build_.Add(a.low, b.low);
   if (!is_wide()) return Truncated(low);
-  const Operand carry = AsBit(build_, build_.Compare(kLess, low, a.low));
+  const Operand carry = build_.AsBit(build_.Compare(kLess, low, a.low));
   return {low, build_.Add(build_.Add(a.high, b.high), carry)};
 }
 
 Number Integers::Subtract(Number a, Number b) const {
   const Operand low = build_.Subtract(a.low, b.low);
   if (!is_wide()) return Truncated(low);
-  const Operand borrow = AsBit(build_, build_.Compare(kLess, a.low, b.low));
+  const Operand borrow = build_.AsBit(build_.Compare(kLess, a.low, b.low));
   return {low, build_.Subtract(build_.Subtract(a.high, b.high), borrow)};
 }
 
@@ -100,7 +94,7 @@ Number Integers::DivideWide(Number a, Number b) const {
     Number rest = wide.ShiftLeft({state[2], state[3]}, Immediate(1));
     rest.low = build_.BitOr(rest.low, build_.ShiftRight(state[1], Immediate(31)));
     const Operand fits = wide.Compare(kGreaterEqual, rest, b);
-    bits.low = build_.BitOr(bits.low, AsBit(build_, fits));
+    bits.low = build_.BitOr(bits.low, build_.AsBit(fits));
     rest = Choose(build_, fits, wide.Subtract(rest, b), rest);
     return Operands{bits.low, bits.high, rest.low, rest.high,
                     build_.Subtract(state[4], Immediate(1))};

@@ -22,6 +22,7 @@ struct Number {
 // The scalars of a value of any type, in order.
 using Numbers = std::vector<Number>;
 
+bool AreConstant(std::span<const Number> numbers);
 Operands DwordsOf(std::span<const Number> numbers);
 // Takes the scalars that `like` has from the front of `dwords`.
 Numbers TakeNumbers(std::span<const Operand>& dwords, std::span<const Number> like);

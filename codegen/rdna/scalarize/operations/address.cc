@@ -115,18 +115,25 @@ Number ReferenceTo(Translation& stage, const Place& place) {
   return place.offset == 0 ? address : wide.Add(address, wide.Of(place.offset));
 }
 
+const Binding& BindingOf(Translation& stage, const Place& resource) {
+  const ir::Decorations& decorations = stage.module.symbol(resource.variable).decorations;
+  const auto key = [](const Binding& entry) { return std::pair(entry.set, entry.binding); };
+  const std::pair wanted(decorations.Get(ir::Decoration::DescriptorSet).value_or(0),
+                         decorations.Get(ir::Decoration::Binding).value_or(0));
+  const auto found = std::ranges::lower_bound(stage.state.bindings, wanted, {}, key);
+  if (found == stage.state.bindings.end() || key(*found) != wanted)
+    stage.Refuse("a resource without a binding");
+  return *found;
+}
+
 Operands WithDescriptor(Translation& stage, const Place& resource, uint32_t offset, uint32_t size,
                         size_t count, bool writes, const std::function<Operands(Operand)>& code) {
   Builder& build = stage.build;
-  const ir::Decorations& decorations = stage.module.symbol(resource.variable).decorations;
-  const auto binding = std::ranges::find_if(stage.state.bindings, [&](const Binding& known) {
-    return known.set == decorations.Get(ir::Decoration::DescriptorSet).value_or(0) &&
-           known.binding == decorations.Get(ir::Decoration::Binding).value_or(0);
-  });
+  const Binding& binding = BindingOf(stage, resource);
   const auto with_element = [&](Operand element) {
-    const Operand further = build.Multiply(element, Immediate(binding->stride));
-    return code(LoadFromTable(build, SetTable(build, binding->set), binding->offset + offset, size,
-                              further));
+    const Operand further = build.Multiply(element, Immediate(binding.stride));
+    return code(
+        LoadFromTable(build, SetTable(build, binding.set), binding.offset + offset, size, further));
   };
   // A killed lane still runs, and its index means nothing.
   if (!resource.element.is_constant() && (resource.non_uniform || stage.has_kill)) {
@@ -140,9 +147,8 @@ Operands WithAddress(Translation& stage, const Place& place, size_t count, bool 
   const bool is_buffer = place.storage == ir::StorageClass::Uniform ||
                          place.storage == ir::StorageClass::StorageBuffer;
   if (place.variable && !is_buffer) return code(AddressOfVariable(stage, place));
-  const uint16_t flags = place.is.coherent    ? kMutable | kCoherent
-                         : place.is.read_only ? 0
-                                              : kMutable;
+  const bool is_constant = place.is.read_only && (is_buffer || !stage.writes_references);
+  const uint16_t flags = place.is.coherent ? kMutable | kCoherent : is_constant ? 0 : kMutable;
   const auto access = [&] {
     if (!is_buffer) return code(AddressBehindReference(stage, place, flags));
     return WithDescriptor(stage, place, 0, 4, count, writes, [&](Operand descriptor) {

@@ -37,7 +37,7 @@ constexpr AtomicOperation kAtomicOperations[] = {
 // Bits of SPIR-V's memory semantics.
 constexpr uint32_t kAcquires = 0x2 | 0x8 | 0x10;
 constexpr uint32_t kReleases = 0x4 | 0x8 | 0x10;
-constexpr uint32_t kOrdersDeviceMemory = 0x40 | 0x800;
+constexpr uint32_t kOrdersDeviceMemory = 0x40 | 0x200 | 0x400 | 0x800;  // All but shared memory.
 
 // `side` is kFenceStores before what releases, and kFenceLoads after what acquires.
 void Fence(Builder& build, uint32_t semantics, FenceVariant side) {

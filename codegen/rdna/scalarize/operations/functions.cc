@@ -36,7 +36,7 @@ class Transcendentals {
         return floats_.Divide(sine, Turning(Opcode::v_cos_f32, x));
       }
       case Asin:
-        return WithSignOf(x, floats_.Subtract(floats_.Of(pi / 2), ArcCosineOfMagnitude(x)));
+        return ArcSine(x);
       case Acos: {
         const Number angle = ArcCosineOfMagnitude(x);
         return MirroredIfNegative(x, angle);
@@ -70,7 +70,7 @@ class Transcendentals {
     return Scaled(floats_.Apply(Opcode::v_log_f32, {x}), std::numbers::ln2);
   }
   Number WithSignOf(Number sign, Number magnitude) const {
-    return build_(Opcode::v_bfi_b32, {Immediate(0x7fffffff), magnitude.low, sign.low});
+    return build_(Opcode::v_bfi_b32, {Immediate(~kSignBit), magnitude.low, sign.low});
   }
   Number MirroredIfNegative(Number x, Number angle) const {
     const Operand is_negative = floats_.Compare(kLess, x, floats_.Of(0));
@@ -102,6 +102,13 @@ class Transcendentals {
     return floats_.Multiply(
         root, Polynomial(magnitude, {-0.0012624911, 0.0066700901, -0.0170881256, 0.0308918810,
                                      -0.0501743046, 0.0889789874, -0.2145988016, 1.5707963050}));
+  }
+
+  // Near 0 the difference loses its relative precision, and the angle is as good as its sine.
+  Number ArcSine(Number x) const {
+    const Number angle = floats_.Subtract(floats_.Of(pi / 2), ArcCosineOfMagnitude(x));
+    const Operand is_small = floats_.Compare(kLess, floats_.Abs(x), floats_.Of(1.0 / 64));
+    return Choose(build_, is_small, x, WithSignOf(x, angle));
   }
 
   // Abramowitz and Stegun, 4.4.47, on the first octant.

@@ -190,9 +190,6 @@ class ImageTranslator {
 
     const bool is_implicit =
         !options.lod && !options.across && (shape.opcode == Opcode::image_sample || options.bias);
-    if (is_implicit && stage_.module.stage != ir::Stage::kFragment) {
-      stage_.Refuse("derivatives outside the fragment stage");
-    }
     if (is_implicit) shape.flags |= kNeedsHelpers;
     if (is_implicit || options.across) {
       shape.variant = (options.bias     ? kBias
@@ -260,6 +257,9 @@ class ImageTranslator {
   }
 
   Operands Run(const Instruction& shape, Operand data, const Operands& address) {
+    if (shape.has(kNeedsHelpers) && stage_.module.stage != ir::Stage::kFragment) {
+      stage_.Refuse("derivatives outside the fragment stage");
+    }
     const bool writes = shape.has(kEffect);
     uint32_t size = shape.opcode == Opcode::image_gather4 ? 4 : std::popcount(shape.channels);
     if (writes && shape.opcode != Opcode::image_atomic) size = 0;
@@ -278,9 +278,10 @@ class ImageTranslator {
     const auto access = [&] {
       return WithDescriptor(stage_, image_, 0, is_buffer ? 4 : 8, size, writes, [&](Operand image) {
         if (shape.opcode < Opcode::image_sample) return with_descriptors(image, {});
-        return WithDescriptor(stage_, sampler_.value_or(image_),
-                              sampler_ ? 0 : kImageDescriptorBytes, 4, size, false,
-                              [&](Operand sampler) { return with_descriptors(image, sampler); });
+        const Place& sampler = sampler_ ? *sampler_ : image_;
+        const uint32_t last = BindingOf(stage_, sampler).stride - kSmallDescriptorBytes;
+        return WithDescriptor(stage_, sampler, last, 4, size, false,
+                              [&](Operand dwords) { return with_descriptors(image, dwords); });
       });
     };
     return writes ? stage_.Without(Opcode::is_helper, size, access) : access();

@@ -34,6 +34,7 @@ void AddTerms(Builder& build, Address& address, std::span<const Place::Term> ter
 Operands WithAddress(Translation& stage, const Place& place, size_t count, bool writes,
                      const std::function<Operands(const Address&)>& code);
 
+const Binding& BindingOf(Translation& stage, const Place& resource);
 // Calls `code` with the `size` dwords at `offset` in the resource's descriptor, in SGPRs.
 Operands WithDescriptor(Translation& stage, const Place& resource, uint32_t offset, uint32_t size,
                         size_t count, bool writes, const std::function<Operands(Operand)>& code);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "codegen/rdna/scalarize/operations/translation.h"
 #include "ir/interface.h"
 #include "ir/walk.h"
@@ -82,6 +84,20 @@ uint32_t SlotBytes(Translation& stage, ir::Type type) {
   return kSlotBytes * ir::LocationCount(stage.module, type);
 }
 
+uint32_t PackedAlignment(Translation& stage, ir::Type type) {
+  type = stage.module.types.WithoutArrays(type);
+  if (!stage.module[type].is_struct()) return stage.BitsOf(type) == 64 ? 8 : 4;
+  uint32_t alignment = 4;
+  for (const ir::StructMember& member : stage.module[type].members)
+    alignment = std::max(alignment, PackedAlignment(stage, member.type));
+  return alignment;
+}
+
+uint64_t AlignedFor(Translation& stage, ir::Type type, uint64_t offset) {
+  const uint32_t alignment = PackedAlignment(stage, type);
+  return (offset + alignment - 1) / alignment * alignment;
+}
+
 void EnterMember(Translation& stage, Place& place, uint32_t index) {
   const std::vector<ir::StructMember>& members = stage.module[place.type].members;
   const uint32_t start = place.offset;
@@ -93,6 +109,7 @@ void EnterMember(Translation& stage, Place& place, uint32_t index) {
     const bool in_slots = place.layout == Place::Layout::kSlots;
     const std::optional<uint32_t> location = members[at].decorations.Get(Decoration::Location);
     if (in_slots && location) place.offset = start - place.block_offset + kSlotBytes * *location;
+    if (!in_slots) place.offset = AlignedFor(stage, members[at].type, place.offset);
     if (at < index) place.offset += (in_slots ? SlotBytes : PackedBytes)(stage, members[at].type);
   }
   place.type = members[index].type;
@@ -133,8 +150,10 @@ uint32_t PackedBytes(Translation& stage, ir::Type type) {
   const ir::TypeInfo& info = stage.module[type];
   if (info.is_scalar() || info.is_pointer()) return stage.BitsOf(type) == 64 ? 8 : 4;
   uint64_t bytes = 0;
-  for (const ir::StructMember& member : info.members) bytes += PackedBytes(stage, member.type);
-  if (!info.is_struct()) bytes = uint64_t{stage.PartCount(type)} * PackedBytes(stage, info.element);
+  for (const ir::StructMember& member : info.members)
+    bytes = AlignedFor(stage, member.type, bytes) + PackedBytes(stage, member.type);
+  bytes = info.is_struct() ? AlignedFor(stage, type, bytes)
+                           : uint64_t{stage.PartCount(type)} * PackedBytes(stage, info.element);
   if (bytes > kMostBytes) stage.Refuse("a variable of more than 16 MiB");
   return bytes;
 }

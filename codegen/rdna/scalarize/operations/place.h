@@ -17,7 +17,7 @@ inline constexpr uint32_t kSlotBytes = 16;
 struct Place {
   enum class Layout : uint8_t {
     kExplicit,  // As its decorations say.
-    kPacked,    // A dword for each scalar, or two.
+    kPacked,    // A dword for each scalar, or an aligned pair, as atomic operations need.
     kSlots,     // An input or an output.
   };
   // An index that is known only at run time.

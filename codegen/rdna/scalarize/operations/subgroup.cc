@@ -25,7 +25,7 @@ Operand LanesOf(Builder& build, Number bits) {
 
 Operand IsInAnyLane(Builder& build, Operand mask) {
   const Number bits = Ballot(build, mask);
-  return build.Compare(kNotEqual, build.BitOr(bits.low, bits.high), Immediate(0));
+  return build.IsNonZero(build.BitOr(bits.low, bits.high));
 }
 
 // A reduction or a scan of one scalar. Inactive lanes take part, with the identity.
@@ -174,22 +174,22 @@ class SubgroupTranslator {
   // Booleans are 0 or 1, on the way in and on the way out.
   Operands Translate() {
     Numbers value = args_.empty() ? Numbers{} : stage_[args_[0]];
-    for (Number& lane : value) lane.low = lane.low.size == 2 ? AsInteger(lane.low) : lane.low;
+    for (Number& lane : value) lane.low = lane.low.size == 2 ? build_.AsBit(lane.low) : lane.low;
     switch (op_) {
       case GroupNonUniformElect: {
         const Operand first =
             build_(Opcode::s_ff1_i32_b64, {build_(Opcode::ballot, {MaskConstant(true)})});
-        return {AsInteger(build_.Compare(kEqual, build_.LaneIndex(), first))};
+        return {build_.AsBit(build_.Compare(kEqual, build_.LaneIndex(), first))};
       }
       case GroupNonUniformAny:
       case SubgroupAnyKHR:
-        return {AsInteger(IsInAnyLane(build_, stage_.Dword(args_[0])))};
+        return {build_.AsBit(IsInAnyLane(build_, stage_.Dword(args_[0])))};
       case GroupNonUniformAll:
       case SubgroupAllKHR:
-        return {AsInteger(build_.Not(IsInAnyLane(build_, build_.Not(stage_.Dword(args_[0])))))};
+        return {build_.AsBit(build_.Not(IsInAnyLane(build_, build_.Not(stage_.Dword(args_[0])))))};
       case GroupNonUniformAllEqual:
       case SubgroupAllEqualKHR:
-        return {AsInteger(build_.Not(IsInAnyLane(build_, DiffersFromFirst(value))))};
+        return {build_.AsBit(build_.Not(IsInAnyLane(build_, DiffersFromFirst(value))))};
       case GroupNonUniformBallot:
       case SubgroupBallotKHR:
         return DwordsOf(
@@ -207,7 +207,6 @@ class SubgroupTranslator {
  private:
   using enum ir::Op;
 
-  Operand AsInteger(Operand mask) const { return build_.Select(mask, Immediate(1), Immediate(0)); }
   Operand First(Operand dword) const {
     return dword ? build_(Opcode::v_readfirstlane_b32, {dword}) : dword;
   }
@@ -304,7 +303,7 @@ class SubgroupTranslator {
     const Operand byte = build_.ShiftLeft(source, Immediate(2));
     const Operand other_half =
         build_.BitAnd(build_.BitXor(source, build_.LaneIndex()), Immediate(32));
-    const Operand crosses = build_.Compare(kNotEqual, other_half, Immediate(0));
+    const Operand crosses = build_.IsNonZero(other_half);
     const Operand far_source =
         build_.Select(crosses, source, build_(Opcode::v_readfirstlane_b32, {source}));
     Operands results = stage_.ForEachValue(far_source, dwords.size(), false, [&](Operand lane) {

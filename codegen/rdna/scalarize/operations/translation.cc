@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "codegen/rdna/scalarize/operations/memory.h"
@@ -17,11 +18,19 @@ constexpr uint64_t kMostScalars = 1 << 16;
 
 bool IsKill(Op op) { return op == Op::Kill || op == Op::TerminateInvocation; }
 
+bool MayWriteReference(const ir::Module& module, const ir::Instruction& instruction) {
+  if (ir::Is(instruction.op, ir::kRemovable) || instruction.op == Op::Load) return false;
+  return std::ranges::any_of(instruction.args, [&](ir::Value arg) {
+    return module[module.TypeOf(arg)].is_pointer() &&
+           module.StorageOf(arg) == ir::StorageClass::PhysicalStorageBuffer;
+  });
+}
+
 // Subgroup operations give booleans as integers, and so does glslang where it copies a block's
 // array of them.
 void MakeMasks(Builder& build, Numbers& booleans) {
   for (Number& lane : booleans) {
-    if (lane.low.size == 1) lane = build.Compare(kNotEqual, lane.low, Immediate(0));
+    if (lane.low.size == 1) lane = build.IsNonZero(lane.low);
   }
 }
 
@@ -44,8 +53,10 @@ void Translation::Run(Ports& stage_ports) {
   ports = &stage_ports;
   shader.sources.push_back(module.stage);
   const ir::Function& entry = module[module.entry];
-  ir::ForEachInstruction(module, entry.region,
-                         [&](ir::Value value) { has_kill |= IsKill(module[value].op); });
+  ir::ForEachInstruction(module, entry.region, [&](ir::Value value) {
+    has_kill |= IsKill(module[value].op);
+    writes_references |= MayWriteReference(module, module[value]);
+  });
   build.position = entry.position;
   PlaceVariables(*this);
   TranslateRegion(entry.region, {});
@@ -63,9 +74,9 @@ const Numbers& Translation::operator[](ir::Value value) {
   const ir::Instruction& instruction = module[value];
   if (ir::IsAccessChain(instruction.op)) {
     numbers = {ReferenceTo(*this, PlaceOf(*this, value))};
-  } else if (ir::Is(instruction.op, ir::kSpecConstant) ||
-             (numbers.empty() &&
-              (ir::Is(instruction.op, ir::kConstant) || instruction.op == Op::Undef))) {
+  } else if (ir::Is(instruction.op, ir::kSpecConstant) || ir::Is(instruction.op, ir::kConstant) ||
+             instruction.op == Op::Undef) {
+    if (!numbers.empty() && AreConstant(numbers)) return numbers;
     const Numbers made = TranslateConstant(instruction);
     numbers.assign(made.begin(), made.end());
   } else if (numbers.empty()) {

@@ -68,6 +68,7 @@ class Translation {
   Ports* ports = nullptr;
   ir::ValueMap<Storage> storage;
   bool has_kill = false;
+  bool writes_references = false;  // Through a buffer reference, which may alias any other.
 
   // Emits the entry point's code. Cells that the caller has added to the builder stay.
   void Run(Ports& stage_ports);

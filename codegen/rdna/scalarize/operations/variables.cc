@@ -23,7 +23,7 @@ bool IsInRegisters(Translation& stage, const Place& place) {
 // Outside buffers a scalar takes whole dwords. Between stages a narrow one is converted.
 Number ToStoredForm(Translation& stage, const Place& place, Number value) {
   const ir::TypeInfo& type = stage.module[place.type];
-  if (type.is_bool()) return stage.build.Select(value.low, Immediate(1), Immediate(0));
+  if (type.is_bool()) return stage.build.AsBit(value.low);
   if (place.layout != Place::Layout::kSlots || type.bits >= 32) return value;
   return type.is_float() ? Floats(stage.build, type.bits).Resize(value, 32)
                          : Integers(stage.build, type.bits, type.is_signed).Resize(value, 32);
@@ -31,7 +31,7 @@ Number ToStoredForm(Translation& stage, const Place& place, Number value) {
 
 Number FromStoredForm(Translation& stage, const Place& place, Number value) {
   const ir::TypeInfo& type = stage.module[place.type];
-  if (type.is_bool()) return stage.build.Compare(kNotEqual, value.low, Immediate(0));
+  if (type.is_bool()) return stage.build.IsNonZero(value.low);
   if (place.layout != Place::Layout::kSlots || type.bits >= 32) return value;
   return type.is_float() ? Floats(stage.build, 32).Resize(value, type.bits)
                          : Integers(stage.build, 32).Resize(value, type.bits);
@@ -95,6 +95,19 @@ void StoreToCells(Translation& stage, const Place& place, std::span<const Placed
   });
 }
 
+void PlaceConstantTable(Translation& stage, ir::Value variable, uint32_t bytes) {
+  std::vector<uint32_t>& data = stage.build.function().data;
+  const auto first = static_cast<uint32_t>(data.size());
+  stage.storage[variable] = {Storage::Kind::kConstantData, 4 * first};
+  data.resize(first + bytes / 4);
+  auto next = stage[stage.module[variable].args[0]].begin();
+  ForEachScalar(stage, PlaceOfVariable(stage, variable), [&](const Place& scalar) {
+    data[first + scalar.offset / 4] = next->low.value;
+    if (next->high) data[first + scalar.offset / 4 + 1] = next->high.value;
+    ++next;
+  });
+}
+
 void PlaceVariable(Translation& stage, ir::Value variable, bool is_written) {
   const ir::Module& module = stage.module;
   Function& function = stage.build.function();
@@ -110,13 +123,9 @@ void PlaceVariable(Translation& stage, ir::Value variable, bool is_written) {
     if (storage.offset + bytes > kLdsBytes) stage.Refuse("more than 64 KiB of shared memory");
     return;
   }
-  if (!is_written && !initial.empty() && bytes > kMostConstantBytesInCells) {
-    const Operands dwords = DwordsOf(stage[initial[0]]);
-    if (std::ranges::all_of(dwords, &Operand::is_constant)) {
-      storage = {Storage::Kind::kConstantData, static_cast<uint32_t>(4 * function.data.size())};
-      for (const Operand dword : dwords) function.data.push_back(dword.value);
-      return;
-    }
+  if (!is_written && !initial.empty() && bytes > kMostConstantBytesInCells &&
+      AreConstant(stage[initial[0]])) {
+    return PlaceConstantTable(stage, variable, bytes);
   }
   if (bytes <= kMostBytesInCells) {
     storage = {Storage::Kind::kCells, static_cast<uint32_t>(4 * stage.build.cells.size())};

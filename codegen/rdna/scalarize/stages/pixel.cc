@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "codegen/rdna/scalarize/stages/stages.h"
+#include "ir/walk.h"
 
 namespace glsl_link::codegen::rdna {
 namespace {
@@ -21,10 +22,21 @@ bool ShadesPerSample(const ir::Module& module) {
   });
 }
 
+bool InterpolatesOffCenter(const ir::Module& module) {
+  bool found = false;
+  ir::ForEachInstruction(module, [&](ir::Value value) {
+    const ir::Op op = module[value].op;
+    found |= op == ir::Op::InterpolateAtOffset || op == ir::Op::InterpolateAtSample;
+  });
+  return found;
+}
+
 class PixelPorts : public Ports {
  public:
   explicit PixelPorts(Translation& stage)
-      : stage_(stage), build_(stage.build), state_(stage.state) {}
+      : stage_(stage), build_(stage.build), state_(stage.state) {
+    if (InterpolatesOffCenter(stage.module)) FindSlopes();
+  }
 
   Operand ReadInput(const Place& place) override {
     const bool flat =
@@ -45,7 +57,7 @@ class PixelPorts : public Ports {
         return component == 3 ? build_(Opcode::v_rcp_f32, {coordinate}) : coordinate;
       }
       case ir::BuiltIn::FrontFacing:
-        return build_.Compare(kNotEqual, build_.ReadInput(kFrontFace), Immediate(0));
+        return build_.IsNonZero(build_.ReadInput(kFrontFace));
       case ir::BuiltIn::HelperInvocation:
         return build_(Opcode::is_helper, {});
       case ir::BuiltIn::SampleId:
@@ -103,6 +115,17 @@ class PixelPorts : public Ports {
     return 4 * (input - inputs.begin()) + channel;
   }
 
+  // At the start, where quads are whole: interpolateAt functions are defined in any control flow.
+  void FindSlopes() {
+    for (const bool linear : {false, true}) {
+      const Operand pair = build_.ReadInput(linear ? kLinearCenter : kPerspectiveCenter);
+      for (const uint32_t index : {0, 1}) {
+        for (const uint32_t axis : {0, 1})
+          slopes_[linear ? 1 : 0][index][axis] = Derivative(build_, pair.Part(index), axis, false);
+      }
+    }
+  }
+
   std::array<Operand, 2> Barycentrics(const Place& place) {
     const uint32_t first = place.is.linear ? kLinearSample : kPerspectiveSample;
     const Operand pair = build_.ReadInput(first + (place.is.sample     ? 0
@@ -111,7 +134,7 @@ class PixelPorts : public Ports {
     std::array<Operand, 2> weights = {pair.Part(0), pair.Part(1)};
     for (size_t index = 0; !offset_.empty() && index < 2; ++index) {
       for (const uint32_t axis : {0, 1}) {
-        const Operand slope = Derivative(build_, pair.Part(index), axis, false);
+        const Operand slope = slopes_[place.is.linear ? 1 : 0][index][axis];
         weights[index] = build_(Opcode::v_fma_f32, {slope, offset_[axis].low, weights[index]});
       }
     }
@@ -161,6 +184,7 @@ class PixelPorts : public Ports {
   Builder& build_;
   PipelineState& state_;
   Numbers offset_;  // From the pixel's centre, while an interpolateAt function is translated.
+  Operand slopes_[2][2][2];  // Of the perspective and the linear pair, by weight and axis.
 };
 
 void ExportPixel(Builder& build, PipelineState::Pixels& state) {
@@ -197,6 +221,8 @@ void ExportPixel(Builder& build, PipelineState::Pixels& state) {
 void BuildPixel(const ir::Module& module, Shader& shader, PipelineState& state) {
   state.pixels.per_sample = ShadesPerSample(module);
   state.pixels.early_tests = module.FindMode(ir::ExecutionMode::EarlyFragmentTests) != nullptr;
+  state.pixels.covers_after_tests =
+      module.FindMode(ir::ExecutionMode::PostDepthCoverage) != nullptr;
   Builder build(shader.function);
   build.Emit({.opcode = Opcode::set_primitive, .result = Fixed(kM0)},
              {build.ReadInput(kPrimitiveMask)});

@@ -63,8 +63,7 @@ Operand VertexPorts::ReadInput(const Place& place) {
     const Operand rate = build.Field(build.ReadInput(kInstanceRates), location, 1);
     const Operand instance = ReadSystemValue(ir::BuiltIn::InstanceIndex, 0);
     const Operand vertex = ReadSystemValue(ir::BuiltIn::VertexIndex, 0);
-    const Operand index =
-        build.Select(build.Compare(kNotEqual, rate, Immediate(0)), instance, vertex);
+    const Operand index = build.Select(build.IsNonZero(rate), instance, vertex);
     const Operand descriptor =
         LoadFromTable(build, build.ReadInput(kAttributeTable), kSmallDescriptorBytes * location, 4);
     const Instruction fetch{
