@@ -5,12 +5,16 @@
 namespace glsl_link::ir {
 namespace {
 
-Value FindSameSpecConstant(const Module& module, const Symbol& wanted) {
+// Constants of one id may differ in type and default, as local_size_x_id and a constant_id do.
+Value FindSameSpecConstant(const Module& module, const Instruction& wanted, Type type,
+                           const Decorations& decorations) {
   const auto same = std::ranges::find_if(module.globals, [&](Value global) {
-    const Decorations& decorations = module.symbol(global).decorations;
-    return Is(module[global].op, kSpecConstant) &&
-           decorations.Get(Decoration::SpecId) == wanted.decorations.Get(Decoration::SpecId) &&
-           decorations.built_in() == wanted.decorations.built_in();
+    const Instruction& found = module[global];
+    const Decorations& own = module.symbol(global).decorations;
+    return found.op == wanted.op && found.type == type &&
+           std::ranges::equal(found.literals, wanted.literals) &&
+           own.Get(Decoration::SpecId) == decorations.Get(Decoration::SpecId) &&
+           own.built_in() == decorations.built_in();
   });
   return same == module.globals.end() ? Value{} : *same;
 }
@@ -50,7 +54,10 @@ Value Importer::Import(Value value) {
     for (const Value arg : original.args) args.push_back(Import(arg));
     copy = to_.Intern(original.op, Import(original.type), args, original.literals);
   } else {
-    if (Is(original.op, kSpecConstant)) copy = FindSameSpecConstant(to_, from_.symbol(value));
+    if (Is(original.op, kSpecConstant)) {
+      copy = FindSameSpecConstant(to_, original, Import(original.type),
+                                  from_.symbol(value).decorations);
+    }
     if (!copy) {
       copy = Copy(value);
       to_.globals.push_back(copy);

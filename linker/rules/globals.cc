@@ -210,37 +210,26 @@ void CheckMemberNames(const std::vector<Origin>& globals, bool across_stages,
 
 // constant-id (GLSL 4.11): the files of a stage share one value for each id.
 void CheckConstantIds(const StageScope& stage, Diagnostics& diagnostics) {
-  struct Constant {
-    const Unit* unit;
-    Value value;
-
-    const Instruction& instruction() const { return unit->module[value]; }
-    Position position() const {
-      const std::vector<Global>& globals = unit->declarations.globals;
-      const auto found = std::ranges::find(globals, value, &Global::variable);
-      return found != globals.end() ? found->position : Position{unit->files[0].get()};
-    }
-  };
-  std::map<uint32_t, Constant> by_id;
-  for (const Unit* unit : stage.units) {
-    for (const Value value : unit->module.globals) {
+  std::map<uint32_t, Origin> by_id;
+  for (const StageGlobal& global : stage.globals) {
+    for (const Origin& here : global.origins) {
+      const Module& module = here.unit->module;
       const std::optional<uint32_t> id =
-          unit->module.symbol(value).decorations.Get(Decoration::SpecId);
+          module.symbol(here.global->variable).decorations.Get(Decoration::SpecId);
       if (!id) continue;
-      const Constant here{unit, value};
-      const Constant there = by_id.try_emplace(*id, here).first->second;
-      const Instruction& one = here.instruction();
-      const Instruction& other = there.instruction();
-      const bool same_type = unit->module[one.type] == there.unit->module[other.type];
-      if (there.unit == unit ||
+      const Origin there = by_id.try_emplace(*id, here).first->second;
+      const Instruction& one = module[here.global->variable];
+      const Instruction& other = there.unit->module[there.global->variable];
+      const bool same_type = module[one.type] == there.unit->module[other.type];
+      if (there.unit == here.unit ||
           (same_type && one.op == other.op && std::ranges::equal(one.literals, other.literals))) {
         continue;
       }
       diagnostics
-          .Error("constant-id", here.position(),
+          .Error("constant-id", PositionOf(here),
                  fmt::format("constant_id {} has another {} in {}", *id,
                              same_type ? "default value" : "type", there.unit->files[0]->name))
-          .AddNote(there.position(), "declared here");
+          .AddNote(PositionOf(there), "declared here");
     }
   }
 }
