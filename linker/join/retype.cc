@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "linker/scope/scope.h"
 #include "lowering/convert.h"
 
 namespace glsl_link::linker {
@@ -20,10 +21,6 @@ std::optional<uint32_t> IndexOfMember(const TypeInfo& type, const std::string& n
   return found - type.members.begin();
 }
 
-bool IsBuiltInMember(const StructMember& member) {
-  return member.decorations.built_in() || member.name.starts_with("gl_");
-}
-
 Type WithLength(Module& module, Type type, const DeclaredType& declared) {
   const TypeInfo& array = module[type];
   if (declared.dimensions.empty() || !array.is_array() || !array.sizes.empty()) return type;
@@ -35,45 +32,46 @@ Type WithLength(Module& module, Type type, const DeclaredType& declared) {
   return module.types.Intern(std::move(resized));
 }
 
-// A member of a buffer that has grown pushes the next ones along.
-void MakeRoomAfter(const Module& module, std::vector<StructMember>& members, size_t index) {
-  const TypeInfo& array = module[members[index].type];
-  const std::optional<uint32_t> stride = array.decorations.Get(Decoration::ArrayStride);
-  const std::optional<uint32_t> start = members[index].decorations.Get(Decoration::Offset);
-  if (!stride || !start || index + 1 == members.size()) return;
-  const uint32_t next = members[index + 1].decorations.Get(Decoration::Offset).value_or(0);
-  const uint32_t end = *start + *stride * array.count;
-  if (end <= next) return;
-  const uint32_t shift = (end - next + 15) / 16 * 16;
-  for (++index; index < members.size(); ++index) {
-    Decorations& decorations = members[index].decorations;
-    decorations.Set(Decoration::Offset, decorations.Get(Decoration::Offset).value_or(0) + shift);
+// An array that has grown pushes the members after it along.
+void MakeRoom(std::vector<StructMember>& members, const DeclaredType& declared, Packing packing) {
+  uint32_t end = 0;
+  for (size_t index = 0; index < members.size(); ++index) {
+    const Member& member = declared.members[index];
+    const Extent extent = ExtentInBlock(member.type, packing, member.qualifiers.row_major);
+    uint32_t offset = members[index].decorations.Get(Decoration::Offset).value_or(0);
+    if (offset < end) {
+      offset = RoundUp(end, std::max(extent.alignment, member.qualifiers.align.value_or(1)));
+      members[index].decorations.Set(Decoration::Offset, offset);
+    }
+    end = Clamp(uint64_t{offset} + extent.size);
   }
 }
 
-Type WithDeclaredMembers(Module& module, Type block, const DeclaredType& declared) {
+Type WithDeclaredMembers(Module& module, Type block, const Global& global, Dialect dialect) {
   TypeInfo info = module[block];
+  const DeclaredType& declared = global.type;
+  bool has_grown = false;
   for (size_t guess = 0; guess < declared.members.size(); ++guess) {
     const Member& wanted = declared.members[guess];
     const std::optional<uint32_t> index = IndexOfMember(info, wanted.name, guess);
     if (!index) continue;
     StructMember& member = info.members[*index];
-    if (wanted.qualifiers.invariant && IsBuiltInMember(member))
+    if (wanted.qualifiers.invariant && global.built_in)
       member.decorations.Set(Decoration::Invariant);
     const Type before = std::exchange(member.type, WithLength(module, member.type, wanted.type));
-    if (member.type != before) MakeRoomAfter(module, info.members, *index);
+    has_grown |= member.type != before && &member != &info.members.back();
   }
+  if (has_grown && IsResource(global)) MakeRoom(info.members, declared, PackingOf(global, dialect));
   return module.types.Intern(std::move(info));
 }
 
 }  // namespace
 
-Type AsDeclared(Module& module, Type type, const DeclaredType& declared) {
-  type = WithLength(module, type, declared);
-  if (declared.kind != DeclaredType::Kind::kBlock) return type;
-  const Type block = module.types.WithoutArrays(type);
-  const Type resized = WithDeclaredMembers(module, block, declared);
-  return resized == block ? type : module.types.WithInnermost(type, resized);
+Type AsDeclared(Module& module, Type type, const Global& global, Dialect dialect) {
+  type = WithLength(module, type, global.type);
+  if (!global.is_block()) return type;
+  const Type block = WithDeclaredMembers(module, module.types.WithoutArrays(type), global, dialect);
+  return module.types.WithInnermost(type, block);
 }
 
 Type UniteBlocks(Module& module, Type type, Type other) {

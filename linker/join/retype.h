@@ -7,9 +7,10 @@
 
 namespace glsl_link::linker {
 
-// `type` with what merging added to `declared`: the lengths of its outermost dimension and of its
-// members', and the invariance of built-in members.
-ir::Type AsDeclared(ir::Module& module, ir::Type type, const ir::DeclaredType& declared);
+// `type` with what merging added to `global`: the lengths of its outermost dimension and of its
+// members', the offsets that follow from those, and the invariance of built-in members.
+ir::Type AsDeclared(ir::Module& module, ir::Type type, const ir::Global& global,
+                    ir::Dialect dialect);
 
 // `type`, a block or an array of blocks, with the members and the decorations that `other` adds.
 ir::Type UniteBlocks(ir::Module& module, ir::Type type, ir::Type other);

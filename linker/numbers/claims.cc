@@ -37,7 +37,7 @@ class ClaimCollector {
                      .number = global.qualifiers.location,
                      .size = count});
     }
-    if (const Extent extent = Std140Extent(global.type); extent.size > 0) {
+    if (const Extent extent = ExtentInBlock(global.type, Packing::kStd140); extent.size > 0) {
       Add(resource, {.space = Space::kUniformOffset,
                      .name = global.name,
                      .size = extent.size,

@@ -37,7 +37,7 @@ uint32_t CountUniformComponents(const Global& global) {
 }
 
 uint32_t CountSharedBytes(const Global& global) {
-  return global.storage == Storage::kShared ? CapturedExtent(global.type).size : 0;
+  return global.storage == Storage::kShared ? TightExtent(global.type).size : 0;
 }
 
 // Something of which each stage, and the whole program, has only so much.

@@ -85,11 +85,7 @@ class QualifierComparer {
   std::optional<Difference> ComparePacking(const Global& here, const Global& there) const {
     const auto packing = [&](const Global& block) {
       constexpr const char* kNames[] = {"shared", "shared", "packed", "std140", "std430", "scalar"};
-      Packing written = block.qualifiers.packing;
-      if (written == Packing::kNone && here_.unit->dialect == Dialect::kVulkan) {
-        written = block.storage == Storage::kUniform ? Packing::kStd140 : Packing::kStd430;
-      }
-      return std::string(kNames[static_cast<size_t>(written)]);
+      return std::string(kNames[static_cast<size_t>(PackingOf(block, here_.unit->dialect))]);
     };
     if (packing(here) == packing(there)) return std::nullopt;
     return Difference{.here = packing(here), .there = packing(there)};

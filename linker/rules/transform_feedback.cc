@@ -63,7 +63,7 @@ bool FollowPath(std::string_view rest, TypeView type, Capture& capture) {
     capture.stream = member->qualifiers.stream.value_or(capture.stream);
     type = member->type;
   }
-  capture.extent = CapturedExtent(type);
+  capture.extent = TightExtent(type);
   return !HasMembers(type);
 }
 
@@ -132,7 +132,7 @@ class CapturePlanner {
          .buffer = qualifiers.xfb_buffer.value_or(global.qualifiers.xfb_buffer.value_or(0)),
          .buffer_count = global.is_block() ? ElementCount(global.type) : 1,
          .offset = *qualifiers.xfb_offset,
-         .extent = CapturedExtent(part.type),
+         .extent = TightExtent(part.type),
          .stream = qualifiers.stream.value_or(0)});
   }
 

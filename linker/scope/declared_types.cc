@@ -20,12 +20,14 @@ bool SameDimensions(TypeView here, TypeView there) {
   });
 }
 
-Extent Std140LeafExtent(const DeclaredType& leaf) {
+Extent LeafExtent(const DeclaredType& leaf, Packing packing, bool row_major) {
   const uint32_t lane = leaf.kind == Kind::kBool ? 4 : leaf.bits / 8;
-  const uint32_t alignment = lane * (leaf.rows == 3 ? 4 : leaf.rows);
-  if (leaf.columns == 1) return {lane * leaf.rows, alignment};
-  const uint32_t stride = RoundUp(alignment, 16);
-  return {stride * leaf.columns, stride};
+  const bool by_rows = row_major && leaf.columns > 1;
+  const uint32_t lanes = by_rows ? leaf.columns : leaf.rows;
+  const uint32_t alignment = lane * (lanes == 3 ? 4 : lanes);
+  if (leaf.columns == 1) return {lane * lanes, alignment};
+  const uint32_t stride = packing == Packing::kStd430 ? alignment : RoundUp(alignment, 16);
+  return {stride * (by_rows ? leaf.rows : leaf.columns), stride};
 }
 
 template <typename ExtentOf>
@@ -142,18 +144,26 @@ uint32_t UniformLocationCount(TypeView type) {
       type, [](const DeclaredType& leaf) { return leaf.kind == Kind::kAtomicCounter ? 0U : 1U; });
 }
 
-Extent Std140Extent(TypeView type) {
+Packing PackingOf(const Global& block, Dialect dialect) {
+  if (block.qualifiers.packing != Packing::kNone) return block.qualifiers.packing;
+  if (dialect == Dialect::kOpenGl) return Packing::kShared;
+  return block.storage == Storage::kUniform ? Packing::kStd140 : Packing::kStd430;
+}
+
+Extent ExtentInBlock(TypeView type, Packing packing, bool row_major) {
   if (IsOpaque(type)) return {};
+  if (packing == Packing::kScalar) return TightExtent(type);
+  const auto of_member = [&](TypeView part) { return ExtentInBlock(part, packing, row_major); };
   const Extent element =
-      HasMembers(type) ? StructExtent(type, Std140Extent) : Std140LeafExtent(*type.base);
+      HasMembers(type) ? StructExtent(type, of_member) : LeafExtent(*type.base, packing, row_major);
   if (element.size == 0 || (!type.is_array() && !HasMembers(type))) return element;
-  const uint32_t alignment = RoundUp(element.alignment, 16);
+  const uint32_t alignment = RoundUp(element.alignment, packing == Packing::kStd430 ? 1 : 16);
   return {Clamp(uint64_t{RoundUp(element.size, alignment)} * ElementCount(type)), alignment};
 }
 
-Extent CapturedExtent(TypeView type) {
+Extent TightExtent(TypeView type) {
   const uint32_t lane = std::max(type->bits / 8, 1);
-  const Extent element = HasMembers(type) ? StructExtent(type, CapturedExtent)
+  const Extent element = HasMembers(type) ? StructExtent(type, TightExtent)
                                           : Extent{lane * type->rows * type->columns, lane};
   return {Clamp(uint64_t{RoundUp(element.size, element.alignment)} * ElementCount(type)),
           element.alignment};

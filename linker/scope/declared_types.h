@@ -54,8 +54,13 @@ struct Extent {
   uint32_t size = 0;
   uint32_t alignment = 1;
 };
-Extent Std140Extent(TypeView type);  // Opaque members take no room.
-Extent CapturedExtent(TypeView type);
+// Opaque members take no room. `shared` and `packed` are std140.
+Extent ExtentInBlock(TypeView type, ir::Packing packing, bool row_major = false);
+// Each scalar aligned to its own size, as in a capture or a `scalar` block.
+Extent TightExtent(TypeView type);
+
+// The packing that a block declares, or else the dialect's default.
+ir::Packing PackingOf(const ir::Global& block, ir::Dialect dialect);
 
 // The first way in which two declarations differ. It reads: "'name<path>' is <here>, but <there>".
 struct Difference {
