@@ -10,6 +10,12 @@ using namespace ir;
 
 namespace {
 
+// A pass that rebuilds an access would lose its memory operands, which order it among invocations.
+bool IsPlainAccess(const Instruction& instruction) {
+  return (instruction.op == Op::Load || instruction.op == Op::Store) &&
+         (instruction.literals.empty() || instruction.literals[0] == 0);
+}
+
 Access& AccessAt(const Module& module, Value pointer, ValueMap<Access>& accesses) {
   const Instruction& chain = module[pointer];
   if (!IsAccessChain(chain.op)) return accesses[pointer];
@@ -56,8 +62,7 @@ ValueMap<Access> FindAccesses(const Module& module, StorageClass storage) {
       const TypeInfo& type = module[module.TypeOf(arg)];
       if (!type.is_pointer() || type.storage != storage) continue;
       Access& access = AccessAt(module, arg, accesses);
-      (instruction.op == Op::Load || instruction.op == Op::Store ? access.is_whole
-                                                                 : access.escapes) = true;
+      (IsPlainAccess(instruction) ? access.is_whole : access.escapes) = true;
     }
   });
   return accesses;

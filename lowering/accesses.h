@@ -11,7 +11,7 @@ namespace glsl_link::lowering {
 // one part.
 struct Access {
   bool is_whole = false;     // Loaded or stored as one value.
-  bool escapes = false;      // Given to some other operation, by pointer.
+  bool escapes = false;      // Given by pointer to anything but a plain load or store.
   bool is_dynamic = false;   // Indexed by what is not a constant within its bounds.
   uint32_t used_length = 0;  // 1 more than the highest constant index.
   std::vector<Access> parts;

@@ -15,7 +15,11 @@ namespace {
 class Algebra {
  public:
   Algebra(Folder& folder, const Instruction& operation)
-      : folder_(folder), module_(folder.module()), op_(operation.op), type_(operation.type) {
+      : folder_(folder),
+        module_(folder.module()),
+        op_(operation.op),
+        type_(operation.type),
+        is_relaxed_((operation.flags & kRelaxed) != 0) {
     const std::span<const Value> args = operation.args;
     a_ = args[0];
     if (args.size() > 1) b_ = args[1];
@@ -121,10 +125,12 @@ class Algebra {
   // Integer operations may differ from their operands in sign.
   Value Same(Value value) const { return module_.TypeOf(value) == type_ ? value : Value{}; }
 
-  // The first argument of `value`, if that is an `op` which rules may look into.
+  // The first argument of `value`, if that is an `op` which rules may look into. What a rule makes
+  // has the outer precision, so that must not be the lower one.
   Value Under(Value value, Op op) const {
     const Instruction& inner = module_[value];
-    const bool is_open = (inner.flags & (kPrecise | kInvariant | kNonUniform)) == 0;
+    const bool is_open = (inner.flags & (kPrecise | kInvariant | kNonUniform)) == 0 &&
+                         (!is_relaxed_ || (inner.flags & kRelaxed) != 0);
     return inner.op == op && is_open ? inner.args[0] : Value{};
   }
 
@@ -222,6 +228,7 @@ class Algebra {
   Module& module_;
   const Op op_;
   const Type type_;
+  const bool is_relaxed_;
   Value a_, b_, c_;
 };
 
@@ -233,7 +240,9 @@ Value FoldAlgebra(Folder& folder, Value value) {
   if (operation.args.empty() || module[operation.type].op == Op::TypeCooperativeMatrixNV) return {};
   Algebra algebra(folder, operation);
   if (const Value exact = algebra.Exact()) return exact;
-  return (operation.flags & (kPrecise | kInvariant)) == 0 ? algebra.Real() : Value{};
+  const bool is_strict =
+      (operation.flags & (kPrecise | kInvariant)) != 0 || HasFloatControls(module);
+  return is_strict ? Value{} : algebra.Real();
 }
 
 }  // namespace glsl_link::ir

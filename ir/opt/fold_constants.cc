@@ -227,6 +227,13 @@ Value SplatLane(const Module& module, Value value) {
 
 }  // namespace
 
+bool HasFloatControls(const Module& module) {
+  return std::ranges::any_of(module.modes, [](const Mode& mode) {
+    return mode.kind >= ExecutionMode::DenormPreserve &&
+           mode.kind <= ExecutionMode::RoundingModeRTZ;
+  });
+}
+
 Value FoldConstants(Module& module, const Instruction& operation, std::span<const Value> args) {
   const auto is_constant = [&](Value arg) { return Is(module[arg].op, kConstant); };
   if (args.empty() || args.size() > 3 || !std::ranges::all_of(args, is_constant)) return {};
@@ -234,7 +241,8 @@ Value FoldConstants(Module& module, const Instruction& operation, std::span<cons
   const Type lane_type = module.types.Lane(operation.type);
   const TypeInfo& lane_info = module[lane_type];
   if (!lane_info.is_bool() && (!lane_info.is_scalar() || lane_info.bits < 32)) return {};
-  if ((operation.flags & (kPrecise | kInvariant)) != 0 && lane_info.is_float() && !IsExact(op)) {
+  const bool is_precise = (operation.flags & (kPrecise | kInvariant)) != 0;
+  if (lane_info.is_float() && ((is_precise && !IsExact(op)) || HasFloatControls(module))) {
     return {};
   }
   if (op == Op::Dot || op == Op::Length || op == Op::Normalize || op == Op::Any || op == Op::All) {

@@ -13,6 +13,10 @@ namespace glsl_link::ir {
 // invariant value only that folds which every device rounds alike.
 Value FoldConstants(Module& module, const Instruction& operation, std::span<const Value> args);
 
+// Whether an execution mode asks for more than GLSL does: a rounding, flushed denormals, or that
+// zeros keep their sign and NaNs spread. No float folds then.
+bool HasFloatControls(const Module& module);
+
 // The number in a constant float or double, or in every lane of a constant vector.
 std::optional<double> FloatSplatOf(const Module& module, Value value);
 

@@ -13,6 +13,15 @@ bool IsVolatileLoad(const Instruction& instruction) {
          (instruction.literals[0] & kVolatileAccess) != 0;
 }
 
+// Whether a loop may be repeating this read in order to wait for another invocation's write.
+bool MayBeAwaited(const Module& module, const Instruction& read) {
+  constexpr uint32_t kMakePointerVisible = 0x10;
+  if (read.op != Op::Load) return read.op == Op::ImageRead || read.op == Op::ImageSparseRead;
+  const Value root = RootOf(module, read.args[0]);
+  return module.StorageOf(root) == StorageClass::Workgroup || IsVolatile(module, root) ||
+         (!read.literals.empty() && (read.literals[0] & kMakePointerVisible) != 0);
+}
+
 }  // namespace
 
 LaneMask AllContent(const Module& module, Value variable) {
@@ -41,6 +50,9 @@ void Liveness::Index(const Region& region, Value parent, const Places& places) {
       IndexStore(value);
     } else if (Is(op, kRemovable) ? IsVolatileLoad(module_[value]) : op != Op::Unreachable) {
       effects_.push_back(value);
+    } else if (const Value loop = places.break_loop.construct;
+               loop && MayBeAwaited(module_, module_[value])) {
+      effects_.push_back(loop);
     }
   }
 }
@@ -66,7 +78,7 @@ void Liveness::IndexConstruct(Value value, const Places& places) {
   const Place tail = NewPlace(value, construct.regions[1].parameters);
   lists_[head.list].push_back(value);
   Index(construct.regions[0], value, Places::InLoopBody(tail, after));
-  Index(construct.regions[1], value, {.yield = head});
+  Index(construct.regions[1], value, {.yield = head, .break_loop = after});
 }
 
 void Liveness::IndexStore(Value store) {
@@ -190,7 +202,6 @@ void Liveness::PropagateOperation(Value value) {
     return;
   }
   // An undefined divisor would make the whole division undefined.
-
   const bool is_lanewise = Is(instruction.op, kLanewise) && !MayTrap(instruction.op);
   for (const Value arg : instruction.args) {
     const TypeInfo& type = module_[module_.TypeOf(arg)];

@@ -16,7 +16,8 @@ class Liveness {
  public:
   explicit Liveness(const Module& module);
 
-  // What happens besides such stores: other stores, atomics, barriers, discards, emitted vertices.
+  // What happens besides such stores: other stores, atomics, barriers, discards, emitted vertices,
+  // and loops that may be waiting for another invocation.
   void DemandEffects();
   // Of each vector in `variable`, if it is a vector or arrays of one; else of all of it, or none.
   void DemandContent(Value variable, LaneMask lanes);

@@ -7,9 +7,6 @@
 #include "ir/walk.h"
 
 namespace glsl_link::ir {
-namespace {
-
-// Whether the memory may change between two loads with nothing in between.
 bool IsVolatile(const Module& module, Value root) {
   const auto says_so = [](const Decorations& decorations) {
     return decorations.Has(Decoration::Volatile) || decorations.Has(Decoration::Coherent) ||
@@ -19,8 +16,6 @@ bool IsVolatile(const Module& module, Value root) {
   const TypeInfo& block = module[module.InnermostOf(root)];
   return std::ranges::any_of(block.members, says_so, &StructMember::decorations);
 }
-
-}  // namespace
 
 bool IsReadOnly(const Module& module, Value pointer) {
   const Value root = RootOf(module, pointer);

@@ -7,6 +7,9 @@ namespace glsl_link::ir {
 
 inline constexpr uint32_t kVolatileAccess = 0x1;  // In the memory-access mask of a load.
 
+// Whether the memory under `root` may change between two loads with nothing in between.
+bool IsVolatile(const Module& module, Value root);
+
 // Whether every load through `pointer` gives the same value for as long as an invocation runs.
 bool IsReadOnly(const Module& module, Value pointer);
 

@@ -78,6 +78,27 @@ TEST_CASE("products are regrouped, and sums are not") {
   CHECK(Simplified(twice("FAdd", "f32(-4)")) == Code(twice("FAdd", "f32(-4)")));
 }
 
+TEST_CASE("a product of medium precision does not take in a factor of high precision") {
+  const std::string scaled = R"(
+    %1: f32 = Load %a
+    %2: f32 = FMul %1, f32(0.125)
+    %3: f32 relaxed = FMul %2, f32(2)
+    Store %out, %3)";
+  CHECK(Simplified(scaled) == Code(scaled));
+}
+
+TEST_CASE("no float folds under float controls") {
+  const std::string code = R"(
+    %1: f32 = Load %a
+    %2: f32 = FMul %1, f32(0)
+    %3: f32 = FDiv f32(1), f32(3)
+    %4: f32 = FAdd %2, %3
+    Store %out, %4)";
+  const std::string mode = "mode SignedZeroInfNanPreserve 32";
+  CHECK(Simplified(code, mode) == Code(code, mode));
+  CHECK(Simplified(code) != Code(code));
+}
+
 TEST_CASE("a vector that is built lane by lane is one shuffle") {
   CHECK(Simplified(R"(
     %1: f32x4 = Load %v
