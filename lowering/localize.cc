@@ -16,10 +16,14 @@ using namespace ir;
 
 namespace {
 
-Value AddStandIn(Module& module, Value global) {
+// The local takes over the global's initial value, which `head` then stores.
+Value AddStandIn(Module& module, Value global, std::vector<Value>& head) {
   const Value local =
       CopyVariable(module, global, StorageClass::Function, module.PointeeOf(global));
   module.symbol(local) = {module.symbol(global).name};
+  for (const Value initial : std::exchange(module[global].args, {})) {
+    Builder(module, head).Store(local, initial);
+  }
   return module[module.entry].locals.emplace_back(local);
 }
 
@@ -65,32 +69,40 @@ void LocalizePrivates(Module& module) {
   ValueMap<Value> locals(module.value_count());
   std::vector<Value> head;
   for (const Value global : module.globals) {
-    if (!is_private(global)) continue;
-    const Value local = AddStandIn(module, global);
-    locals[global] = local;
-    if (!module[global].args.empty()) Builder(module, head).Store(local, module[global].args[0]);
+    if (is_private(global)) locals[global] = AddStandIn(module, global, head);
   }
   std::erase_if(module.globals, is_private);
   RedirectVariables(module, locals);
   PrependToEntry(module, head);
 }
 
-void ShadowOutputs(Module& module) {
-  const bool is_geometry = module.stage == Stage::kGeometry;
-  if (!is_geometry && module.stage != Stage::kVertex && module.stage != Stage::kTessEvaluation &&
-      module.stage != Stage::kFragment) {
-    return;
+bool OwnsOutputs(Stage stage) {
+  return stage == Stage::kVertex || stage == Stage::kTessEvaluation || stage == Stage::kGeometry ||
+         stage == Stage::kFragment;
+}
+
+void StoreInitialOutputs(Module& module) {
+  if (!OwnsOutputs(module.stage)) return;
+  std::vector<Value> head;
+  for (const Value global : module.globals) {
+    if (module[global].args.empty() || !IsVariableIn(module, global, StorageClass::Output) ||
+        !module.symbol(global).decorations.Has(Decoration::Location) ||
+        module[module.InnermostOf(global)].is_block()) {
+      continue;
+    }
+    Builder(module, head).Store(global, std::exchange(module[global].args, {})[0]);
   }
+  PrependToEntry(module, head);
+}
+
+void ShadowOutputs(Module& module) {
+  if (!OwnsOutputs(module.stage)) return;
   const std::vector<Value> outputs = FindOutputsToShadow(module);
   if (outputs.empty()) return;
 
   ValueMap<Value> shadows(module.value_count());
   std::vector<Value> head;
-  for (const Value output : outputs) {
-    const Value shadow = AddStandIn(module, output);
-    shadows[output] = shadow;
-    if (!module[output].args.empty()) Builder(module, head).Store(shadow, module[output].args[0]);
-  }
+  for (const Value output : outputs) shadows[output] = AddStandIn(module, output, head);
   RedirectVariables(module, shadows);
   PrependToEntry(module, head);
   AtEachHandOver(module, [&](Value point, Builder& builder) {
@@ -98,7 +110,7 @@ void ShadowOutputs(Module& module) {
     const std::optional<uint64_t> stream = args.empty() ? 0 : module.BitsOf(args[0]);
     for (const Value output : outputs) {
       const uint32_t own = module.symbol(output).decorations.Get(Decoration::Stream).value_or(0);
-      if (!is_geometry || stream.value_or(own) == own)
+      if (module.stage != Stage::kGeometry || stream.value_or(own) == own)
         builder.Store(output, builder.Load(shadows[output]));
     }
     return true;

@@ -10,6 +10,13 @@ namespace glsl_link::lowering {
 // Needs: no calls. Makes each private variable a local of the entry point.
 void LocalizePrivates(ir::Module& module);
 
+// Whether each invocation of `stage` has outputs of its own.
+bool OwnsOutputs(ir::Stage stage);
+
+// In such a stage, turns the initial value that SPIR-V may give an output into a store. Blocks and
+// built-ins keep theirs.
+void StoreInitialOutputs(ir::Module& module);
+
 // Needs: what InlineCalls leaves. Gives a local to each scalar or vector output, and to each
 // varying that is read back, and writes the output once: at the end, or before each emitted vertex.
 // Does nothing in a stage whose invocations share their outputs.

@@ -77,14 +77,19 @@ class PieceMaker {
   }
 
  private:
+  struct Step {
+    Type whole;
+    std::optional<uint32_t> part;  // None for an array whose dimension is kept.
+  };
+
   Piece Make(Type type, const Shape& shape, const Symbol& symbol, uint16_t flags) {
     if (shape.kind == Kind::kWhole) return {.variable = AddVariable(type, symbol, flags)};
     const TypeInfo& info = module_[type];
     Piece piece{shape.kind};
     if (shape.kind == Kind::kKept) {
-      kept_.push_back(type);
+      path_.push_back({type});
       piece.parts.push_back(Make(info.element, shape.parts[0], symbol, flags));
-      kept_.pop_back();
+      path_.pop_back();
       return piece;
     }
     for (uint32_t index = 0; index < module_.types.PartCount(type); ++index) {
@@ -95,8 +100,10 @@ class PieceMaker {
       } else {
         part.name += fmt::format("[{}]", index);
       }
+      path_.push_back({type, index});
       piece.parts.push_back(Make(module_.types.Part(type, index),
                                  shape.parts[info.is_struct() ? index : 0], part, part_flags));
+      path_.pop_back();
     }
     return piece;
   }
@@ -117,13 +124,30 @@ class PieceMaker {
     if (const auto location = member.decorations.Get(Decoration::Location)) location_ = location;
   }
 
+  // The part of a constant that `path` leads to, which has `type`.
+  Value PartOf(Value constant, std::span<const Step> path, Type type) {
+    if (path.empty()) return constant;
+    const Instruction& whole = module_[constant];
+    if (whole.args.empty()) return module_.Zero(type);
+    if (path[0].part) return PartOf(whole.args[*path[0].part], path.subspan(1), type);
+    std::vector<Value> elements;
+    for (const Value element : whole.args) {
+      elements.push_back(PartOf(element, path.subspan(1), module_[type].element));
+    }
+    return module_.Intern(whole.op, type, elements);
+  }
+
   Value AddVariable(Type type, const Symbol& symbol, uint16_t flags) {
-    for (size_t at = kept_.size(); at-- > 0;) {
-      const TypeInfo& array = module_[kept_[at]];
+    for (size_t at = path_.size(); at-- > 0;) {
+      if (path_[at].part) continue;
+      const TypeInfo& array = module_[path_[at].whole];
       type = module_.types.Intern(
           {.op = array.op, .element = type, .count = array.count, .sizes = array.sizes});
     }
     const Value piece = made_.emplace_back(module_.AddVariable(storage_, type, ""));
+    for (const Value initial : module_[variable_].args) {
+      module_.SetArgs(piece, {PartOf(initial, path_, type)});
+    }
     module_[piece].flags = flags;
     module_[piece].position = module_[variable_].position;
     module_.symbol(piece) = symbol;
@@ -140,7 +164,7 @@ class PieceMaker {
   const Value variable_;
   const StorageClass storage_;
   std::vector<Value>& made_;
-  std::vector<Type> kept_;  // The arrays around the current part, outermost first.
+  std::vector<Step> path_;  // From the variable to the current part.
   std::optional<uint32_t> location_;
 };
 

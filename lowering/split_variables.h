@@ -29,9 +29,9 @@ struct Split {
   Shape shape;
 };
 
-// The pieces take their variable's place among the globals or the locals, with its declaration and
-// its decorations. Those of an input or an output also get their members' decorations, and
-// locations that follow on from the variable's.
+// The pieces take their variable's place among the globals or the locals, with its declaration, its
+// decorations and their parts of its initial value. Those of an input or an output also get their
+// members' decorations, and locations that follow on from the variable's.
 void SplitVariables(ir::Module& module, const std::vector<Split>& splits);
 
 // Needs: no calls. Splits the locals as ChooseShape says. Returns whether there was one to split.

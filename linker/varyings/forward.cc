@@ -7,6 +7,7 @@
 
 #include "linker/varyings/written_lanes.h"
 #include "lowering/entry_code.h"
+#include "lowering/localize.h"
 #include "lowering/move_lanes.h"
 
 namespace glsl_link::linker::varyings {
@@ -22,7 +23,6 @@ class Forwarder {
         producer_(boundary.producer),
         consumer_(boundary.consumer),
         written_(FindWrittenLanes(producer_)),
-
         mover_(producer_, consumer_, reach),
         uniformity_(producer_),
         builder_(consumer_, head_) {}
@@ -60,7 +60,8 @@ class Forwarder {
       Note(varying, varying.replaced, lane, is_constant ? "is a constant" : "comes from uniforms");
       return {mover_.Move(*source, builder_)};
     }
-    if (OwnsOutputs(producer_.stage)) {
+    // Such a stage stores to each output once for each vertex, so equal writes make equal lanes.
+    if (lowering::OwnsOutputs(producer_.stage)) {
       const auto [first, is_new] =
           firsts_.try_emplace({ClassOf(boundary_, varying), writes}, &varying, lane);
       if (const auto [other, other_lane] = first->second; !is_new) {
@@ -81,7 +82,6 @@ class Forwarder {
   const Module& producer_;
   Module& consumer_;
   const ValueMap<LaneWrites> written_;
-
   UniformMover mover_;
   Uniformity uniformity_;
   std::vector<Value> head_;

@@ -11,6 +11,7 @@
 #include "linker/varyings/rebuild_affine.h"
 #include "linker/varyings/separate.h"
 #include "linker/varyings/slots.h"
+#include "lowering/localize.h"
 #include "lowering/optimize_stage.h"
 
 namespace glsl_link::linker {
@@ -36,6 +37,7 @@ class ProgramOptimizer {
       runner_.Time("flatten", [&] { FlattenBoundary(boundary); });
       Inspect("flatten", boundary);
     }
+    for (LinkedStage& stage : program_.stages) lowering::StoreInitialOutputs(stage.module);
     if (options_.explain) StartReports();
     // Whether a program links never depends on the level.
     if (options_.level == 0 && Fits()) {

@@ -67,6 +67,7 @@ std::optional<std::string> WhyPinned(const Boundary& boundary, const Varying& va
       consumer.Has(Capability::GeometryShaderPassthroughNV)) {
     return "the geometry stage passes it through";
   }
+  if (!producer[varying.output].args.empty()) return "it has an initial value";
   if (output.decorations.Has(Decoration::PerViewNV)) return "it has a value for each view";
   if (HasSpecializedSize(producer, producer.PointeeOf(varying.output))) {
     return "a specialisation constant gives its size";

@@ -40,8 +40,4 @@ std::optional<Lane> OnlySource(const std::vector<LaneWrite>& writes) {
   return agree ? std::optional(writes[0].source) : std::nullopt;
 }
 
-bool OwnsOutputs(Stage stage) {
-  return stage == Stage::kVertex || stage == Stage::kTessEvaluation || stage == Stage::kGeometry;
-}
-
 }  // namespace glsl_link::linker::varyings

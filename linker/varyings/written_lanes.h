@@ -26,8 +26,4 @@ ir::ValueMap<LaneWrites> FindWrittenLanes(const ir::Module& module);
 // The source of all of `writes`, if they have the same. It has no value if there are none.
 std::optional<ir::Lane> OnlySource(const std::vector<LaneWrite>& writes);
 
-// Whether each invocation has its own outputs. SimplifyStage then leaves one store to each for each
-// vertex, so two lanes with equal writes are equal.
-bool OwnsOutputs(ir::Stage stage);
-
 }  // namespace glsl_link::linker::varyings
