@@ -50,6 +50,12 @@ std::vector<GlslLanguage> LanguagesOf(const Program& program, const SourceTarget
 }
 
 void ReplaceLegacyBuiltIns(Program& program, Version version, Diagnostics& diagnostics) {
+  // ESSL 1.00 keeps gl_FragColor itself, and ES 3 promises only four draw buffers.
+  if (IsLegacy(version)) {
+    program.limits.Set(Limit::kMaxDrawBuffers, 1);
+  } else if (version.is_es() && !program.limits.IsSet(Limit::kMaxDrawBuffers)) {
+    program.limits.Set(Limit::kMaxDrawBuffers, 4);
+  }
   lowering::ConvertLegacyBuiltIns(program, diagnostics);
   for (LinkedStage& stage : program.stages) {
     lowering::RenameLegacyBuiltIns(

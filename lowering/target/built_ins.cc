@@ -1,6 +1,6 @@
 #include "lowering/target/built_ins.h"
 
-#include <utility>
+#include <string>
 #include <vector>
 
 #include "ir/walk.h"
@@ -22,11 +22,15 @@ Place FindBuiltIn(const Module& module, BuiltIn built_in, StorageClass storage) 
   return {};
 }
 
-Value RequireIntegerInput(Module& module, BuiltIn built_in, std::string name) {
+Value NewBuiltIn(Module& module, BuiltIn built_in, StorageClass storage, Type type) {
+  const Value variable = module.AddVariable(storage, type, "gl_" + std::string(Name(built_in)));
+  module.symbol(variable).decorations.Set(Decoration::BuiltIn, static_cast<uint32_t>(built_in));
+  return variable;
+}
+
+Value RequireInput(Module& module, BuiltIn built_in, Type type) {
   if (const Place found = FindBuiltIn(module, built_in, StorageClass::Input)) return found.variable;
-  const Value input = module.AddVariable(StorageClass::Input, module.types.Int(), std::move(name));
-  module.symbol(input).decorations.Set(Decoration::BuiltIn, static_cast<uint32_t>(built_in));
-  return module.globals.emplace_back(input);
+  return module.globals.emplace_back(NewBuiltIn(module, built_in, StorageClass::Input, type));
 }
 
 void AdjustInput(Module& module, Value input, const Adjust& adjust) {
@@ -76,7 +80,7 @@ void ConvertVertexNumbering(Module& module, Dialect target) {
   redeclare(BuiltIn::VertexId, BuiltIn::VertexIndex);
   const Value instance = redeclare(BuiltIn::InstanceId, BuiltIn::InstanceIndex);
   if (!instance || !FindUsedValues(module)[instance]) return;
-  const Value base = RequireIntegerInput(module, BuiltIn::BaseInstance, "gl_BaseInstance");
+  const Value base = RequireInput(module, BuiltIn::BaseInstance, module.types.Int());
   module.Require(Capability::DrawParameters);
   module.RequireExtension("SPV_KHR_shader_draw_parameters");
   AdjustInput(module, instance, [&](Builder& builder, Value index) {

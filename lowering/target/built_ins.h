@@ -3,7 +3,6 @@
 
 #include <functional>
 #include <optional>
-#include <string>
 
 #include "ir/builder.h"
 #include "ir/module.h"
@@ -20,8 +19,12 @@ struct Place {
 
 Place FindBuiltIn(const ir::Module& module, ir::BuiltIn built_in, ir::StorageClass storage);
 
-// The integer input for `built_in`, declared if the module lacks it.
-ir::Value RequireIntegerInput(ir::Module& module, ir::BuiltIn built_in, std::string name);
+// A variable for `built_in`, named "gl_" and SPIR-V's name for it. It is not in `globals`.
+ir::Value NewBuiltIn(ir::Module& module, ir::BuiltIn built_in, ir::StorageClass storage,
+                     ir::Type type);
+
+// The input for `built_in`, declared as a `type` if the module lacks it.
+ir::Value RequireInput(ir::Module& module, ir::BuiltIn built_in, ir::Type type);
 
 using Adjust = std::function<ir::Value(ir::Builder&, ir::Value)>;
 

@@ -10,9 +10,11 @@
 
 #include "ir/interface.h"
 #include "ir/walk.h"
+#include "lowering/accesses.h"
 #include "lowering/flatten_blocks.h"
 #include "lowering/redirect.h"
 #include "lowering/target/built_ins.h"
+#include "lowering/target/fixed_function.h"
 #include "lowering/target/identifiers.h"
 #include "lowering/target/resources.h"
 #include "lowering/target/shadow_lookups.h"
@@ -23,11 +25,12 @@ namespace {
 using namespace ir;
 
 constexpr std::string_view kLegacyRule = "legacy-built-in";
-constexpr uint32_t kDrawBuffers = 8;  // What OpenGL 3 promises.
+// Of draw buffers and of clip planes: OpenGL 3 promises this many, and we write no more.
+constexpr int32_t kMostOfEach = 8;
 
 struct LegacyVarying {
   std::string_view name;
-  std::string_view fragment_name;  // Empty if only fixed function reads it.
+  std::string_view fragment_name;
   bool clamped = false;
 };
 
@@ -36,9 +39,9 @@ constexpr std::array<LegacyVarying, 7> kLegacyVaryings = {{
     {"gl_FrontSecondaryColor", "gl_SecondaryColor", true},
     {"gl_FogFragCoord", "gl_FogFragCoord"},
     {"gl_TexCoord", "gl_TexCoord"},
-    {"gl_BackColor"},
-    {"gl_BackSecondaryColor"},
-    {"gl_ClipVertex"},
+    {"gl_BackColor", "gl_BackColor", true},
+    {"gl_BackSecondaryColor", "gl_BackSecondaryColor", true},
+    {"gl_ClipVertex", "gl_ClipVertex"},
 }};
 
 // A flattened block's member is "gl_PerVertex.gl_Color".
@@ -51,7 +54,7 @@ Value FindLegacy(const Module& module, StorageClass storage, std::string_view na
   const auto found = std::ranges::find_if(module.globals, [&](Value global) {
     return IsVariableIn(module, global, storage) && LegacyName(module, global) == name;
   });
-  return found == module.globals.end() || name.empty() ? Value{} : *found;
+  return found == module.globals.end() ? Value{} : *found;
 }
 
 bool IsUnplacedLegacy(const Module& module, Value global, StorageClass storage) {
@@ -101,15 +104,37 @@ Value ResizeArray(Module& module, Value variable, uint32_t length) {
   return resized;
 }
 
-void ClampColor(Module& module, Value output) {
-  AdjustOutput(module, {output}, [&](Builder& builder, Value color) {
-    const Type type = module.TypeOf(color);
-    return builder.Emit(Op::FClamp, type,
-                        {color, module.Zero(type), module.Splat(type, module.Float(1))});
-  });
+// Gives the fragment stage an input for the back of the colour that it knows as `name`.
+void ReadBackColor(const Module& producer, Module& fragment, std::string_view name,
+                   Diagnostics& diagnostics) {
+  const std::string back_name = fmt::format("gl_Back{}", name);
+  const Value front = FindLegacy(fragment, StorageClass::Input, fmt::format("gl_{}", name));
+  if (!front || !FindLegacy(producer, StorageClass::Output, back_name)) return;
+  if (const Access access = FindAccesses(fragment, StorageClass::Input)[front];
+      access.escapes || access.Part(0).escapes) {
+    diagnostics.Error(kLegacyRule, PositionOf(fragment, front),
+                      fmt::format("only the 'glsl' target can interpolate 'gl_{}' at a chosen "
+                                  "place, as '{}' is written",
+                                  name, back_name));
+    return;
+  }
+  const Value back = fragment.globals.emplace_back(
+      CopyVariable(fragment, front, StorageClass::Input, fragment.PointeeOf(front)));
+  fragment.symbol(back).name = back_name;
+  ChooseColorByFace(fragment, front, back);
 }
 
-void ConnectLegacyVaryings(Module& producer, Module& consumer, Diagnostics& diagnostics) {
+// What OpenGL does between the last vertex stage and the fragment stage.
+void ReplaceFixedFunction(Module& producer, Module& fragment, const Limits& limits,
+                          Diagnostics& diagnostics) {
+  ReadBackColor(producer, fragment, "Color", diagnostics);
+  ReadBackColor(producer, fragment, "SecondaryColor", diagnostics);
+  const Value clip_vertex = FindLegacy(producer, StorageClass::Output, "gl_ClipVertex");
+  const int32_t planes = std::min(limits[Limit::kMaxClipPlanes], limits[Limit::kMaxClipDistances]);
+  if (clip_vertex && planes > 0) ClipByPlanes(producer, clip_vertex, std::min(planes, kMostOfEach));
+}
+
+void ConnectLegacyVaryings(Module& producer, Module& consumer) {
   const bool rasterized = consumer.stage == Stage::kFragment;
   uint32_t location = std::max(EndOfLocations(producer, StorageClass::Output),
                                EndOfLocations(consumer, StorageClass::Input));
@@ -123,11 +148,6 @@ void ConnectLegacyVaryings(Module& producer, Module& consumer, Diagnostics& diag
     const bool shared = producer.stage == Stage::kTessControl;  // Its invocations may read it.
     const bool captured = producer.symbol(output).decorations.Has(Decoration::Offset);
     if (!input && !shared && !captured) {
-      if (rasterized && varying.fragment_name.empty() && FindUsedValues(producer)[output]) {
-        diagnostics.Warning(
-            kLegacyRule, PositionOf(producer, output),
-            fmt::format("'{}' has no effect without OpenGL's fixed-function state", varying.name));
-      }
       ReplaceVariable(producer, output, PrivateCopy(producer, output));
       continue;
     }
@@ -179,17 +199,32 @@ uint32_t DrawBuffersWritten(const Module& module, Value output) {
   const Global* declaration = module.symbol(output).declaration;
   if (declaration == nullptr || declaration->use.indexed_dynamically ||
       declaration->use.highest_index < 0) {
-    return std::min(declared, kDrawBuffers);
+    return std::min<uint32_t>(declared, kMostOfEach);
   }
   return static_cast<uint32_t>(declaration->use.highest_index) + 1;
 }
 
-void PlaceLegacyFragmentOutputs(Module& module) {
+// ESSL 1.00 broadcasts only with an extension, and dual-source blending has one draw buffer.
+bool BroadcastsColor(const LinkedStage& fragment) {
+  const auto has_draw_buffers = [](const std::string& name) {
+    return name.ends_with("_draw_buffers");
+  };
+  return (!fragment.version.is_es() ||
+          std::ranges::any_of(fragment.extensions, has_draw_buffers)) &&
+         !FindLegacy(fragment.module, StorageClass::Output, "gl_SecondaryFragColorEXT");
+}
+
+void PlaceLegacyFragmentOutputs(LinkedStage& fragment, int32_t draw_buffers) {
+  Module& module = fragment.module;
   for (Value output : std::vector(module.globals)) {
     if (!IsVariableIn(module, output, StorageClass::Output) || !IsLegacyBuiltIn(module, output)) {
       continue;
     }
-    output = ResizeArray(module, output, DrawBuffersWritten(module, output));
+    if (module[module.PointeeOf(output)].is_array()) {
+      output = ResizeArray(module, output, DrawBuffersWritten(module, output));
+    } else if (BroadcastsColor(fragment)) {
+      output = BroadcastColor(module, output, std::clamp(draw_buffers, 1, kMostOfEach));
+    }
     Symbol& symbol = module.symbol(output);
     symbol.decorations.Set(Decoration::Location, 0);
     if (symbol.name.starts_with("gl_Secondary")) symbol.decorations.Set(Decoration::Index, 1);
@@ -205,8 +240,11 @@ void ConvertLegacyBuiltIns(Program& program, Diagnostics& diagnostics) {
     FlattenLegacyBlocks(module);
     NarrowShadowLookups(module);
     if (module.stage == Stage::kVertex) PlaceLegacyAttributes(module, program.layout);
-    if (module.stage == Stage::kFragment) PlaceLegacyFragmentOutputs(module);
-    if (producer != nullptr) ConnectLegacyVaryings(*producer, module, diagnostics);
+    if (module.stage == Stage::kFragment) {
+      PlaceLegacyFragmentOutputs(stage, program.limits[Limit::kMaxDrawBuffers]);
+      if (producer != nullptr) ReplaceFixedFunction(*producer, module, program.limits, diagnostics);
+    }
+    if (producer != nullptr) ConnectLegacyVaryings(*producer, module);
     producer = &module;
   }
   for (LinkedStage& stage : program.stages) RefuseUnplaced(stage.module, diagnostics);

@@ -8,8 +8,8 @@
 namespace glsl_link::lowering {
 
 // Makes OpenGL's legacy attributes, varyings and fragment outputs ordinary ones, with locations,
-// under their own names. They behave as under OpenGL's initial state: colours are clamped, and back
-// colours and gl_ClipVertex have no effect, which a warning says. Narrows shadow lookups.
+// under their own names, and adds the code of fixed_function.h. gl_FragColor goes to as many draw
+// buffers as the program's limits have. Narrows shadow lookups.
 void ConvertLegacyBuiltIns(ir::Program& program, ir::Diagnostics& diagnostics);
 
 // Renames the legacy variables, structs and members with WithoutReservedPrefix, but for the

@@ -4,6 +4,7 @@
 #include <GL/gl.h>
 #include <fmt/core.h>
 
+#include <bit>
 #include <stdexcept>
 
 #include "tools/render/opengl_program.h"
@@ -65,7 +66,23 @@ void UploadLevel(GLuint texture, const ImageLayout& layout, GLint index, const u
   }
 }
 
+// Some uniforms of the linked program stand for OpenGL's own state.
+void SetState(const Member& member, const std::vector<uint32_t>& block) {
+  constexpr std::string_view kPlanes = "glsl_link_ClipPlanes[";
+  const uint32_t* words = &block[member.offset / 4];
+  if (member.name == "glsl_link_TwoSided") {
+    (*words != 0 ? glEnable : glDisable)(GL_VERTEX_PROGRAM_TWO_SIDE);
+  } else if (member.name.starts_with(kPlanes)) {
+    const GLenum plane = GL_CLIP_PLANE0 + (member.name[kPlanes.size()] - '0');
+    GLdouble equation[4];
+    for (size_t lane = 0; lane < 4; ++lane) equation[lane] = std::bit_cast<float>(words[lane]);
+    glClipPlane(plane, equation);
+    glEnable(plane);
+  }
+}
+
 void SetUniform(GLuint program, const Member& member, const std::vector<uint32_t>& block) {
+  SetState(member, block);
   const GLint location = glGetUniformLocation(program, NameInProgram(member.name).c_str());
   if (location < 0) return;
   if (member.bits != 32) throw std::runtime_error("the OpenGL reference has only 32-bit uniforms");
@@ -242,6 +259,8 @@ void FollowVulkanConventions() {
   glProvokingVertex(GL_FIRST_VERTEX_CONVENTION);
   glClampColor(GL_CLAMP_VERTEX_COLOR, GL_TRUE);
   glDepthFunc(GL_ALWAYS);
+  glDisable(GL_VERTEX_PROGRAM_TWO_SIDE);
+  for (GLenum plane = GL_CLIP_PLANE0; plane <= GL_CLIP_PLANE5; ++plane) glDisable(plane);
   for (const GLenum state :
        {GL_DEPTH_TEST, GL_DEPTH_CLAMP, GL_TEXTURE_CUBE_MAP_SEAMLESS, GL_PROGRAM_POINT_SIZE}) {
     glEnable(state);
