@@ -72,6 +72,39 @@ TEST_CASE("A linker compiles again only what has changed") {
   CHECK(second.files_read == Linker().Link(request).files_read);
 }
 
+TEST_CASE("A linker reads a SPIR-V file once") {
+  const FileMap files = {{"src/gain.h", "#define GAIN 2.0"}};
+  const Result compiled = Linker().Link(TintRequest(files));
+  Request request = {.sources = {{"a.vert.spv", compiled.Find("spirv", Stage::kVertex)->bytes},
+                                 {"a.frag.spv", FragmentCode(compiled)}}};
+  Linker linker;
+  const std::string first = FragmentCode(linker.Link(request));
+  CHECK(FragmentCode(linker.Link(request)) == first);
+  CHECK(linker.statistics().units_compiled == 2);
+  request.options.environment = Environment::kVulkan12;
+  CHECK(FragmentCode(linker.Link(request)) == FreshFragmentCode(request));
+}
+
+TEST_CASE("A linker is usable after any kind of failure") {
+  const FileMap files = {{"src/gain.h", "#define GAIN 2.0"}};
+  const FileMap loop = {{"src/gain.h", "#include \"gain.h\""}};
+  const FileMap deep = {{"src/gain.h", "#define GAIN " + std::string(40'000, '(')}};
+  Request failing = TintRequest(files);
+  SECTION("an include loop") { failing = TintRequest(loop); }
+  SECTION("a limit in the middle of a function") { failing = TintRequest(deep); }
+  SECTION("a syntax error") { failing.sources[0].text += "void f() { if ("; }
+  SECTION("damaged SPIR-V") { failing.sources[0] = {"a.spv", std::string("\3\2#\7\0\0\1\0", 8)}; }
+  SECTION("a link error") { failing.sources.push_back({"b.vert", kTintVertex}); }
+  SECTION("a link from inside the reader") {
+    failing.read_file = [&](const std::string&) {
+      return Format(Linker().Link(TintRequest(files)).diagnostics);
+    };
+  }
+  Linker linker;
+  CHECK_FALSE(linker.Link(failing).ok());
+  CHECK(FragmentCode(linker.Link(TintRequest(files))) == FreshFragmentCode(TintRequest(files)));
+}
+
 TEST_CASE("A unit is not reused across values of a macro that reaches it") {
   const std::string include =
       GENERATE(as<std::string>(), "#define GAIN LEVEL", "#define GAIN ALIAS",

@@ -120,8 +120,9 @@ Digest ResultCache::KeyOf(const Task& task) const {
   ArchiveWriter key;
   key(Version(), build_, request.name, request.options, task.layout_is_stored, task.declare_only,
       request.sources.size());
-  for (const Source& source : request.sources)
+  for (const Source& source : request.sources) {
     key(source.name, DigestOf(source.text), source.stage);
+  }
   if (task.layout) key(task.layout->entries);
   return key.digest();
 }

@@ -54,10 +54,8 @@ class SourceCompiler {
   std::vector<std::shared_ptr<const ir::Unit>> Run() && {
     const bool syntax_only = context_.options().syntax_only;
     for (const ProgramSources::StageFile& file : sources_.stage_files) {
-      options_.is_whole_stage =
-          !syntax_only && sources_.libraries.empty() && sources_.spirv_files.empty() &&
-          std::ranges::count(sources_.stage_files, file.stage, &ProgramSources::StageFile::stage) ==
-              1;
+      options_.is_whole_stage = !syntax_only && sources_.libraries.empty() &&
+                                sources_.spirv_files.empty() && FileCount(file.stage) == 1;
       Accept(Compile({file.source->name, file.source->text, file.stage}, options_));
     }
     for (const Source* file : sources_.spirv_files) ReadSpirv(*file);
@@ -68,8 +66,9 @@ class SourceCompiler {
     library_compiles_.resize(sources_.libraries.size());
     for (size_t index = 0; index < ir::kStageCount; ++index) {
       const auto stage = static_cast<ir::Stage>(index);
-      if (syntax_only ? IsChecked(stage) : linker::HasUnresolvedCall(units_, stage))
+      if (syntax_only ? IsChecked(stage) : linker::HasUnresolvedCall(units_, stage)) {
         AddLibraries(stage);
+      }
     }
     for (const Attempt& attempt : excused_) {
       if (!library_compiles_[attempt.library]) Accept(attempt);
@@ -91,31 +90,34 @@ class SourceCompiler {
   }
 
   void ReadSpirv(const Source& file) {
-    const auto units = context_.runner.Time("read SPIR-V", [&] {
-      return ir::ReadSpirvUnits(file.name, file.text, options_.environment, context_.diagnostics);
-    });
+    const Compilation& compilation = *context_.compilations.emplace_back(context_.runner.Time(
+        "read SPIR-V", [&] { return context_.unit_cache.ReadSpirv(file, options_.environment); }));
+    AddDiagnostics(compilation);
     bool taken = false;
-    for (const std::shared_ptr<const ir::Unit>& unit : units) {
+    for (const std::shared_ptr<const ir::Unit>& unit : compilation.units) {
       if (file.stage && unit->module.entry && unit->stage() != ToIr(*file.stage)) continue;
       context_.runner.Inspect(file.name, unit->module);
-      context_.compilations.push_back(std::make_shared<Compilation>(Compilation{unit}));
       (unit->module.entry ? units_ : spirv_libraries_).push_back(unit);
       taken = true;
     }
-    if (taken || units.empty()) return;
+    if (taken || compilation.units.empty()) return;
     context_.diagnostics.Error(
         "input", {},
         fmt::format("'{}' has no {} entry point", file.name, ir::Name(ToIr(*file.stage))));
   }
 
-  void Accept(const Attempt& attempt) {
-    const Compilation& compilation = *attempt.compilation;
+  void AddDiagnostics(const Compilation& compilation) {
     for (const ir::Diagnostic& diagnostic : compilation.diagnostics.all()) {
       context_.diagnostics.Add(diagnostic);
     }
-    if (!compilation.unit) return;
-    context_.runner.Inspect(attempt.name, compilation.unit->module);
-    units_.push_back(compilation.unit);
+  }
+
+  void Accept(const Attempt& attempt) {
+    AddDiagnostics(*attempt.compilation);
+    for (const std::shared_ptr<const ir::Unit>& unit : attempt.compilation->units) {
+      context_.runner.Inspect(attempt.name, unit->module);
+      units_.push_back(unit);
+    }
   }
 
   ir::Version VersionOf(ir::Stage stage) const {
@@ -128,11 +130,13 @@ class SourceCompiler {
     return highest.number != 0 ? highest : kSpirvVersion;
   }
 
+  size_t FileCount(ir::Stage stage) const {
+    return std::ranges::count(sources_.stage_files, stage, &ProgramSources::StageFile::stage);
+  }
+
   // Whether --syntax-only compiles the libraries as that stage.
   bool IsChecked(ir::Stage stage) const {
-    const auto& files = sources_.stage_files;
-    return files.empty() ? stage == ir::Stage::kFragment
-                         : std::ranges::count(files, stage, &ProgramSources::StageFile::stage) > 0;
+    return sources_.stage_files.empty() ? stage == ir::Stage::kFragment : FileCount(stage) > 0;
   }
 
   // A library may be written for another stage, and use `discard`, say. Its errors in this stage
@@ -148,7 +152,7 @@ class SourceCompiler {
       const Source& library = *sources_.libraries[index];
       Attempt attempt = Compile({library.name, library.text, stage}, options);
       attempt.library = index;
-      if (attempt.compilation->unit) {
+      if (!attempt.compilation->units.empty()) {
         library_compiles_[index] = true;
         Accept(attempt);
       } else {
@@ -168,7 +172,7 @@ class SourceCompiler {
   std::vector<std::shared_ptr<const ir::Unit>> units_;
   std::vector<std::shared_ptr<const ir::Unit>> spirv_libraries_;
   std::vector<bool> library_compiles_;
-  std::vector<Attempt> excused_;
+  std::vector<Attempt> excused_;  // Libraries that failed in a stage which did not need them.
 };
 
 }  // namespace

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "ir/read/spirv/unit.h"
+
 namespace glsl_link {
 namespace {
 
@@ -75,22 +77,20 @@ std::shared_ptr<const Compilation> CompileAfresh(const ir::GlslSource& source,
     compilation->includes.insert(path);
     return files.Use(path);
   };
-  compilation->unit = ir::CompileGlsl(source, options, compilation->diagnostics);
+  if (auto unit = ir::CompileGlsl(source, options, compilation->diagnostics)) {
+    compilation->units.push_back(std::move(unit));
+  }
   return compilation;
 }
 
 // An estimate, from the heaps of real shaders.
-size_t BytesOf(const Compilation& compilation, const ir::GlslSource& source, FileSnapshot& files) {
+size_t BytesOf(const Compilation& compilation) {
   constexpr size_t kFixedBytes = 16 << 10;
   constexpr size_t kBytesPerValue = 200;
   constexpr size_t kBytesPerDeclaration = 600;
-  size_t bytes = kFixedBytes + source.text.size();
-  for (const std::string& path : compilation.includes) {
-    const std::optional<std::string>& text = files.Peek(path).text;
-    if (text) bytes += text->size();
-  }
+  size_t bytes = kFixedBytes;
   size_t declarations = compilation.diagnostics.all().size();
-  if (const ir::Unit* unit = compilation.unit.get()) {
+  for (const std::shared_ptr<const ir::Unit>& unit : compilation.units) {
     bytes += kBytesPerValue * unit->module.value_count();
     declarations += unit->declarations.functions.size();
     for (const ir::Global& global : unit->declarations.globals) {
@@ -157,13 +157,34 @@ std::shared_ptr<const Compilation> UnitCache::Compile(const ir::GlslSource& sour
   std::shared_ptr<const Compilation> compilation = CompileAfresh(source, options, files);
   paths.insert(compilation->includes.begin(), compilation->includes.end());
   key = CompilationKey(source_key, source, options, paths, files);
-  const size_t bytes = BytesOf(*compilation, source, files);
+  size_t bytes = BytesOf(*compilation) + source.text.size();
+  for (const std::string& path : compilation->includes) {
+    if (const std::optional<std::string>& text = files.Peek(path).text) bytes += text->size();
+  }
 
   constexpr size_t kBytesPerPath = 200;
   const std::lock_guard relock(mutex_);
   paths.merge(PathsOf(source_key));
   Insert({.key = key, .bytes = bytes, .compilation = compilation});
   Insert({.key = source_key, .bytes = kBytesPerPath * (paths.size() + 1), .paths = paths});
+  return compilation;
+}
+
+std::shared_ptr<const Compilation> UnitCache::ReadSpirv(const Source& file,
+                                                        ir::Environment environment) {
+  const Digest key = ArchiveWriter()(file.name, DigestOf(file.text), environment).digest();
+  std::unique_lock lock(mutex_);
+  compiled_.wait(lock, [&] { return !compiling_.contains(key); });
+  if (const Entry* entry = Find(key)) {
+    ++statistics_.units_reused;
+    return entry->compilation;
+  }
+  const Claim claim(*this, key, std::move(lock));
+  const auto compilation = std::make_shared<Compilation>();
+  compilation->units =
+      ir::ReadSpirvUnits(file.name, file.text, environment, compilation->diagnostics);
+  const std::lock_guard relock(mutex_);
+  Insert({.key = key, .bytes = BytesOf(*compilation), .compilation = compilation});
   return compilation;
 }
 

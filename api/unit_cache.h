@@ -17,7 +17,8 @@
 namespace glsl_link {
 
 struct Compilation {
-  std::shared_ptr<const ir::Unit> unit;  // Null if the file has errors.
+  // One for GLSL, one for each entry point of SPIR-V, and none if the file has errors.
+  std::vector<std::shared_ptr<const ir::Unit>> units;
   ir::Diagnostics diagnostics;
   std::set<std::string> includes;  // Every path that was tried.
 };
@@ -34,6 +35,8 @@ class UnitCache {
   std::shared_ptr<const Compilation> Compile(const ir::GlslSource& source,
                                              const ir::CompileOptions& options,
                                              FileSnapshot& files);
+
+  std::shared_ptr<const Compilation> ReadSpirv(const Source& file, ir::Environment environment);
 
   Linker::Statistics statistics() const;
 
