@@ -33,10 +33,20 @@ ir::Limits ReadLimits(const Json& root) {
       const int64_t least = value.key.starts_with("Min") ? INT32_MIN : 0;
       limits.Set(*limit, static_cast<int32_t>(value.Integer(least, INT32_MAX)));
     }
+    for (const Json& value : values->Members()) {
+      if (limits[*ir::LimitFromName(value.key)] == value.Integer(INT32_MIN, INT32_MAX)) continue;
+      value.Fail(
+          fmt::format("'{}' disagrees with a later limit that counts the same thing", value.key));
+    }
   }
   if (const Json* extensions = root.Find("extensions")) {
     limits.extensions.emplace();
-    for (const Json& name : extensions->Elements()) limits.extensions->push_back(name.String());
+    for (const Json& name : extensions->Elements()) {
+      if (!name.String().starts_with("GL_")) {
+        name.Fail(fmt::format("write '{0}' as a source does: 'GL_{0}'", name.text));
+      }
+      limits.extensions->push_back(name.text);
+    }
   }
   return limits;
 }

@@ -33,56 +33,83 @@ struct ProfileRow {
   int32_t values[std::size(kProfileNames)];
 };
 
-// The minima of OpenGL ES 2.0 and 3.0 (which WebGL 1 and 2 take over), OpenGL 3.3, OpenGL ES 3.1
-// and Vulkan 1.0; the fixed limits of Direct3D's feature level 11_0; Metal's oldest Apple family.
+// docs/command.md gives the sources. Each row also sets its synonyms.
 // clang-format off
 constexpr ProfileRow kProfileRows[] = {
-    //                                 webgl1 webgl2   gl33 gles31 vulkan  d3d11  metal
-    {kMaxVertexAttribs,               {     8,    16,    16,    16,    16,    32,    31}},
-    {kMaxVaryingSlots,                {     8,    15,    15,    15,    16,    31,    15}},
-    {kMaxVaryingVectors,              {     8,    15,    15,    15,    16,    31,    15}},
-    {kMaxVaryingComponents,           {    32,    60,    60,    60,    64,   124,    60}},
-    {kMaxVaryingFloats,               {    32,    60,    60,    60,    64,   124,    60}},
-    {kMaxVertexOutputVectors,         {     8,    16,    16,    16,    16,    32,    16}},
-    {kMaxVertexOutputComponents,      {    32,    64,    64,    64,    64,   128,    64}},
-    {kMaxFragmentInputVectors,        {     8,    15,    32,    15,    16,    32,    15}},
-    {kMaxFragmentInputComponents,     {    32,    60,   128,    60,    64,   128,    60}},
-    {kMaxDrawBuffers,                 {     1,     4,     8,     4,     4,     8,     8}},
-    {kMaxVertexUniformVectors,        {   128,   256,   256,   256,   kNa,  4096,   kNa}},
-    {kMaxVertexUniformComponents,     {   512,  1024,  1024,  1024,   kNa, 16384,   kNa}},
-    {kMaxFragmentUniformVectors,      {    16,   224,   256,   224,   kNa,  4096,   kNa}},
-    {kMaxFragmentUniformComponents,   {    64,   896,  1024,   896,   kNa, 16384,   kNa}},
-    {kMaxGeometryUniformComponents,   {   kNa,   kNa,  1024,   kNa,   kNa, 16384,   kNa}},
-    {kMaxComputeUniformComponents,    {   kNa,   kNa,   kNa,   512,   kNa, 16384,   kNa}},
-    {kMaxUniformLocations,            {   kNa,   kNa,   kNa,  1024,   kNa,   kNa,   kNa}},
-    {kMaxVertexTextureImageUnits,     {     0,    16,    16,    16,    16,    16,    16}},
-    {kMaxTextureImageUnits,           {     8,    16,    16,    16,    16,    16,    16}},
-    {kMaxGeometryTextureImageUnits,   {   kNa,   kNa,    16,   kNa,    16,    16,   kNa}},
-    {kMaxComputeTextureImageUnits,    {   kNa,   kNa,   kNa,    16,    16,    16,    16}},
-    {kMaxCombinedTextureImageUnits,   {     8,    32,    48,    48,    96,    80,    32}},
-    {kMaxFragmentImageUniforms,       {     0,     0,     0,     0,     4,     8,     8}},
-    {kMaxComputeImageUniforms,        {   kNa,   kNa,   kNa,     4,     4,     8,     8}},
-    {kMaxCombinedImageUniforms,       {     0,     0,     0,     4,    24,     8,    16}},
-    {kMaxUniformBlockSize,            {   kNa, 16384, 16384, 16384, 16384, 65536,   kNa}},
-    {kMaxStageUniformBlocks,          {     0,    12,    12,    12,    12,    14,    31}},
-    {kMaxCombinedUniformBlocks,       {     0,    24,    36,    24,    72,   kNa,   kNa}},
-    {kMaxStageStorageBlocks,          {     0,     0,     0,     4,     4,     8,    31}},
-    {kMaxCombinedStorageBlocks,       {     0,     0,     0,     4,    24,   kNa,   kNa}},
-    {kMaxPushConstantsSize,           {   kNa,   kNa,   kNa,   kNa,   128,   kNa,  4096}},
-    {kMaxBoundDescriptorSets,         {   kNa,   kNa,   kNa,   kNa,     4,   kNa,   kNa}},
-    {kMaxClipDistances,               {   kNa,   kNa,     8,   kNa,     8,     8,     8}},
-    {kMaxGeometryInputComponents,     {   kNa,   kNa,    64,   kNa,    64,   128,   kNa}},
-    {kMaxGeometryOutputComponents,    {   kNa,   kNa,   128,   kNa,    64,   128,   kNa}},
-    {kMaxGeometryOutputVertices,      {   kNa,   kNa,   256,   kNa,   256,  1024,   kNa}},
-    {kMaxGeometryTotalOutputComponents, { kNa,   kNa,  1024,   kNa,  1024,  1024,   kNa}},
-    {kMaxComputeWorkGroupSizeX,       {   kNa,   kNa,   kNa,   128,   128,  1024,   512}},
-    {kMaxComputeWorkGroupSizeY,       {   kNa,   kNa,   kNa,   128,   128,  1024,   512}},
-    {kMaxComputeWorkGroupSizeZ,       {   kNa,   kNa,   kNa,    64,    64,    64,   512}},
-    {kMaxComputeWorkGroupInvocations, {   kNa,   kNa,   kNa,   128,   128,  1024,   512}},
-    {kMaxComputeSharedMemorySize,     {   kNa,   kNa,   kNa, 16384, 16384, 32768, 16352}},
-    {kMaxTransformFeedbackInterleavedComponents, {kNa, 64, 64,  64,   kNa,   128,   kNa}},
+    //                                          webgl1 webgl2   gl33 gles31 vulkan  d3d11  metal
+    {kMaxVertexAttribs,                        {     8,    16,    16,    16,    16,    32,    31}},
+    {kMaxVaryingSlots,                         {     8,    15,    15,    15,    16,    31,    15}},
+    {kMaxVertexOutputVectors,                  {     8,    16,    16,    16,    16,    32,    16}},
+    {kMaxFragmentInputVectors,                 {     8,    15,    32,    15,    16,    32,    15}},
+    {kMaxDrawBuffers,                          {     1,     4,     8,     4,     4,     8,     8}},
+    {kMaxClipDistances,                        {   kNa,   kNa,     8,   kNa,     8,     8,     8}},
+    {kMaxVertexUniformVectors,                 {   128,   256,   256,   256,   kNa,  4096,   kNa}},
+    {kMaxFragmentUniformVectors,               {    16,   224,   256,   256,   kNa,  4096,   kNa}},
+    {kMaxGeometryUniformComponents,            {   kNa,   kNa,  1024,   kNa,   kNa, 16384,   kNa}},
+    {kMaxComputeUniformComponents,             {   kNa,   kNa,   kNa,  1024,   kNa, 16384,   kNa}},
+    {kMaxUniformLocations,                     {   kNa,   kNa,   kNa,  1024,   kNa,   kNa,   kNa}},
+    {kMaxVertexTextureImageUnits,              {     0,    16,    16,    16,    16,    16,    16}},
+    {kMaxTessControlTextureImageUnits,         {   kNa,   kNa,   kNa,   kNa,    16,    16,   kNa}},
+    {kMaxTessEvaluationTextureImageUnits,      {   kNa,   kNa,   kNa,   kNa,    16,    16,   kNa}},
+    {kMaxGeometryTextureImageUnits,            {   kNa,   kNa,    16,   kNa,    16,    16,   kNa}},
+    {kMaxTextureImageUnits,                    {     8,    16,    16,    16,    16,    16,    16}},
+    {kMaxComputeTextureImageUnits,             {   kNa,   kNa,   kNa,    16,    16,    16,    16}},
+    {kMaxCombinedTextureImageUnits,            {     8,    32,    48,    48,    96,    80,    32}},
+    {kMaxVertexImageUniforms,                  {     0,     0,     0,     0,     4,     0,   kNa}},
+    {kMaxFragmentImageUniforms,                {     0,     0,     0,     0,     4,     8,     8}},
+    {kMaxComputeImageUniforms,                 {   kNa,   kNa,   kNa,     4,     4,     8,     8}},
+    {kMaxCombinedImageUniforms,                {     0,     0,     0,     4,    24,     8,    16}},
+    {kMaxVertexAtomicCounters,                 {     0,     0,     0,     0,   kNa,     0,   kNa}},
+    {kMaxFragmentAtomicCounters,               {     0,     0,     0,     0,   kNa,   kNa,   kNa}},
+    {kMaxComputeAtomicCounters,                {   kNa,   kNa,   kNa,     8,   kNa,   kNa,   kNa}},
+    {kMaxUniformBlockSize,                     {   kNa, 16384, 16384, 16384, 16384, 65536,   kNa}},
+    {kMaxStageUniformBlocks,                   {     0,    12,    12,    12,    12,    14,    14}},
+    {kMaxCombinedUniformBlocks,                {     0,    24,    36,    24,    72,   kNa,   kNa}},
+    {kMaxStageStorageBlocks,                   {     0,     0,     0,     4,     4,     8,    31}},
+    {kMaxCombinedStorageBlocks,                {     0,     0,     0,     4,    24,   kNa,   kNa}},
+    {kMaxPushConstantsSize,                    {   kNa,   kNa,   kNa,   kNa,   128,   kNa,  4096}},
+    {kMaxBoundDescriptorSets,                  {   kNa,   kNa,   kNa,   kNa,     4,   kNa,   kNa}},
+    {kMaxTessControlInputComponents,           {   kNa,   kNa,   kNa,   kNa,    64,   kNa,   kNa}},
+    {kMaxTessControlOutputComponents,          {   kNa,   kNa,   kNa,   kNa,    64,   kNa,   kNa}},
+    {kMaxTessControlTotalOutputComponents,     {   kNa,   kNa,   kNa,   kNa,  2048,   kNa,   kNa}},
+    {kMaxTessEvaluationInputComponents,        {   kNa,   kNa,   kNa,   kNa,    64,   kNa,   kNa}},
+    {kMaxTessEvaluationOutputComponents,       {   kNa,   kNa,   kNa,   kNa,    64,   kNa,   kNa}},
+    {kMaxGeometryInputComponents,              {   kNa,   kNa,    64,   kNa,    64,   128,   kNa}},
+    {kMaxGeometryOutputComponents,             {   kNa,   kNa,   128,   kNa,    64,   128,   kNa}},
+    {kMaxGeometryOutputVertices,               {   kNa,   kNa,   256,   kNa,   256,  1024,   kNa}},
+    {kMaxGeometryTotalOutputComponents,        {   kNa,   kNa,  1024,   kNa,  1024,  1024,   kNa}},
+    {kMaxComputeWorkGroupSizeX,                {   kNa,   kNa,   kNa,   128,   128,  1024,   512}},
+    {kMaxComputeWorkGroupSizeY,                {   kNa,   kNa,   kNa,   128,   128,  1024,   512}},
+    {kMaxComputeWorkGroupSizeZ,                {   kNa,   kNa,   kNa,    64,    64,    64,   512}},
+    {kMaxComputeWorkGroupInvocations,          {   kNa,   kNa,   kNa,   128,   128,  1024,   512}},
+    {kMaxComputeSharedMemorySize,              {   kNa,   kNa,   kNa, 16384, 16384, 32768, 16352}},
+    {kMaxTransformFeedbackBuffers,             {   kNa,   kNa,   kNa,   kNa,     1,     4,   kNa}},
+    {kMaxTransformFeedbackInterleavedComponents, { kNa,    64,    64,    64,   128,   128,   kNa}},
+    {kMaxVertexStreams,                        {   kNa,   kNa,     1,   kNa,     1,     4,   kNa}},
 };
 // clang-format on
+
+// Names that count the same thing, each in its own unit.
+struct Synonym {
+  Limit limit;
+  Limit group;
+  int32_t components;
+};
+
+constexpr Synonym kSynonyms[] = {
+    {kMaxVaryingSlots, kMaxVaryingSlots, 4},
+    {kMaxVaryingVectors, kMaxVaryingSlots, 4},
+    {kMaxVaryingComponents, kMaxVaryingSlots, 1},
+    {kMaxVaryingFloats, kMaxVaryingSlots, 1},
+    {kMaxVertexOutputVectors, kMaxVertexOutputVectors, 4},
+    {kMaxVertexOutputComponents, kMaxVertexOutputVectors, 1},
+    {kMaxFragmentInputVectors, kMaxFragmentInputVectors, 4},
+    {kMaxFragmentInputComponents, kMaxFragmentInputVectors, 1},
+    {kMaxVertexUniformVectors, kMaxVertexUniformVectors, 4},
+    {kMaxVertexUniformComponents, kMaxVertexUniformVectors, 1},
+    {kMaxFragmentUniformVectors, kMaxFragmentUniformVectors, 4},
+    {kMaxFragmentUniformComponents, kMaxFragmentUniformVectors, 1},
+};
 
 // The profiles before this one are OpenGL's, where a device need not have any extension.
 constexpr size_t kFirstProfileWithExtensions = 4;
@@ -113,8 +140,16 @@ std::optional<Limits> Limits::FromProfile(std::string_view name) {
 std::span<const std::string_view> Limits::ProfileNames() { return kProfileNames; }
 
 void Limits::Set(Limit limit, int32_t value) {
-  values_[static_cast<size_t>(limit)] = value;
-  set_[static_cast<size_t>(limit)] = true;
+  const auto set = [&](Limit each, int64_t count) {
+    values_[static_cast<size_t>(each)] = static_cast<int32_t>(std::min<int64_t>(count, kUnlimited));
+    set_[static_cast<size_t>(each)] = true;
+  };
+  const Synonym* given = std::ranges::find(kSynonyms, limit, &Synonym::limit);
+  if (given == std::end(kSynonyms)) return set(limit, value);
+  for (const Synonym& synonym : kSynonyms) {
+    if (synonym.group != given->group) continue;
+    set(synonym.limit, int64_t{value} * given->components / synonym.components);
+  }
 }
 
 bool Limits::Supports(std::string_view extension) const {
