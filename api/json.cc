@@ -23,6 +23,19 @@ struct JsonFault : std::runtime_error {
   size_t offset;
 };
 
+// From nlohmann's message, but in plain words for the mistakes that people make most.
+std::string_view CauseOf(std::string_view message, std::string_view text, size_t offset) {
+  const size_t last = text.substr(0, offset).find_last_not_of(" \t\n");
+  const char found = offset < text.size() ? text[offset] : '\0';
+  const char before = last != std::string_view::npos ? text[last] : '\0';
+  if (found == '\0' && before == '\0') return "the file is empty";
+  if (before == ',' && (found == ']' || found == '}')) return "a comma stands after the last item";
+  const size_t dash = message.find(" - ");  // The position and the parser's state come before.
+  if (dash != std::string_view::npos) message.remove_prefix(dash + 3);
+  if (found == '/' && message.starts_with("invalid literal")) return "comments are not allowed";
+  return message.substr(0, message.find("; last read"));
+}
+
 // nlohmann's own tree has no positions. The stream tells how far its parser has read.
 class JsonBuilder final : public nlohmann::json::json_sax_t {
  public:
@@ -56,10 +69,9 @@ class JsonBuilder final : public nlohmann::json::json_sax_t {
 
   bool parse_error(size_t read, const std::string& /*token*/,
                    const nlohmann::json::exception& error) override {
-    std::string_view message = error.what();
-    const size_t dash = message.find(" - ");  // The position and the parser's state come before.
-    if (dash != std::string_view::npos) message.remove_prefix(dash + 3);
-    throw JsonFault(read - 1, fmt::format("this is not valid JSON: {}", message));
+    const size_t offset = read - 1;
+    throw JsonFault(
+        offset, fmt::format("this is not valid JSON: {}", CauseOf(error.what(), text_, offset)));
   }
 
  private:

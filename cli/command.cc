@@ -104,8 +104,9 @@ class Command {
       const auto affects = [&](const std::string& path) {
         return last->second.inputs.contains(path) || last->second.missing.contains(path);
       };
-      if (last == footprints_.end() || std::ranges::any_of(changed, affects))
+      if (last == footprints_.end() || std::ranges::any_of(changed, affects)) {
         AddJobs(program, jobs);
+      }
     }
     return jobs;
   }
@@ -159,7 +160,7 @@ class Command {
   std::vector<ProgramPlan> programs_;
   Footprints footprints_;
   std::string layout_;
-  Linker::Statistics before_;  // The running update.
+  Linker::Statistics before_;  // As the running update began.
 };
 
 }  // namespace

@@ -79,6 +79,17 @@ class CommandTest(unittest.TestCase):
         self.assertRegex(output, "cannot write 'out/p.*': File too large")
         self.assertEqual(self.contents("out"), before)
 
+    def test_unwritable_folder_is_an_error_and_keeps_its_outputs(self) -> None:
+        self.link(*FILES, "-o", "out/p")
+        before = self.contents("out")
+        (self.folder / "out").chmod(0o555)
+        self.addCleanup((self.folder / "out").chmod, 0o755)
+        # Root writes anywhere, unless it gives that up.
+        as_user = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+        output = self.output_of(*as_user, COMMAND, *FILES, "-o", "out/p", "-O0", status=1)
+        self.assertIn("cannot write 'out/p.vert.spv': Permission denied", output)
+        self.assertEqual(self.contents("out"), before)
+
     def test_closed_pipe_is_an_error_and_costs_no_output(self) -> None:
         reader, writer = os.pipe()
         os.close(reader)

@@ -2,14 +2,28 @@
 
 #include <algorithm>
 #include <list>
+#include <string_view>
 
 #include "api/files.h"
 
 namespace glsl_link::cli {
+namespace {
+
+bool WouldReplaceUsersFile(const OutputFile& file) {
+  if (!file.is_signed) return false;
+  const std::string old = ReadFile(file.path).value_or("");
+  return !old.empty() &&
+         !old.starts_with(std::string_view(file.bytes).substr(0, file.bytes.find('\n')));
+}
+
+}  // namespace
 
 void OutputWriter::Write(const std::vector<OutputFile>& files) {
   for (const OutputFile& file : files) {
     if (inputs_.Contains(file.path)) throw FileError("write", file.path, "it is an input");
+    if (WouldReplaceUsersFile(file)) {
+      throw FileError("write", file.path, "a file that glsl-link did not write has that name");
+    }
     if (std::ranges::count(files, file.path, &OutputFile::path) > 1) {
       throw FileError("write", file.path, "two outputs have that name");
     }

@@ -13,6 +13,9 @@ namespace glsl_link::cli {
 struct OutputFile {
   std::string path;
   std::string bytes;
+  // Its name is one that people give their own files, so it replaces only a file that is empty or
+  // starts with the same line.
+  bool is_signed = false;
 };
 
 // Any thread may use it.

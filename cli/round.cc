@@ -20,6 +20,8 @@ Round::Round(const Arguments& arguments, std::span<const Job> jobs, Inputs& inpu
     if (job.permutation != 0) continue;
     footprints[job.program] = {};
     for (const InputFile& file : job.program->files) inputs.Note(file.path);
+    if (const std::string& limits = job.program->options.limits; !limits.empty())
+      inputs.Note(limits);
   }
 }
 
@@ -50,7 +52,7 @@ void Round::WriteOutputs(const Job& job, Finished& finished) {
   }
   std::vector<OutputFile> files;
   for (Output& output : finished.result.outputs) {
-    files.push_back({prefix + output.suffix, std::move(output.bytes)});
+    files.push_back({prefix + output.suffix, std::move(output.bytes), output.target == "header"});
     finished.outputs.push_back(files.back().path);
   }
   // A batch writes its one depfile when all its jobs are done.
