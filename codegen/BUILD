@@ -1,9 +1,16 @@
 cc_library(
     name = "output",
-    hdrs = ["output.h"],
+    hdrs = [
+        "cxx_keywords.h",
+        "output.h",
+        "refuse.h",
+    ],
     visibility = [
         "//api:__pkg__",
         "//codegen:__subpackages__",
     ],
-    deps = ["//ir"],
+    deps = [
+        "//ir",
+        "//third_party:fmt",
+    ],
 )

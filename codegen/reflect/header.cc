@@ -9,22 +9,13 @@
 #include <string>
 #include <string_view>
 
+#include "codegen/cxx_keywords.h"
 #include "codegen/reflect/reflection.h"
 #include "codegen/reflect/target.h"
 #include "lowering/target/identifiers.h"
 
 namespace glsl_link::codegen {
 namespace {
-
-// What C or C++ reserves and GLSL does not.
-constexpr std::string_view kHeaderKeywords =
-    " NULL alignas alignof and and_eq assert auto bitand bitor catch char char8_t char16_t "
-    "char32_t "
-    "co_await co_return co_yield compl concept const_cast consteval constexpr constinit decltype "
-    "delete dynamic_cast errno explicit export friend int8_t int16_t int32_t int64_t linux mutable "
-    "new noexcept not not_eq nullptr offsetof operator or or_eq private protected register "
-    "reinterpret_cast requires restrict signed static_assert static_cast thread_local throw try "
-    "typeid typename typeof uint8_t uint16_t uint32_t uint64_t unix virtual wchar_t xor xor_eq ";
 
 std::string CScalarType(const Field& field) {
   if (field.scalar == "float" && field.bits != 16) return field.bits == 64 ? "double" : "float";
@@ -130,7 +121,7 @@ class HeaderWriter {
     std::vector<const Field*> members;
     for (const Field& member : whole.members) members.push_back(&member);
     std::ranges::stable_sort(members, {}, &Field::offset);
-    lowering::NameScope names(kHeaderKeywords);
+    lowering::NameScope names(kCxxKeywords);
     std::vector<std::pair<std::string, uint32_t>> offsets;
     std::string body;
     uint32_t end = 0;
@@ -223,7 +214,7 @@ class HeaderWriter {
   }
 
   std::string prefix_;
-  lowering::NameScope globals_{kHeaderKeywords};
+  lowering::NameScope globals_{kCxxKeywords};
   std::map<std::string, std::string> structs_;  // From a GLSL name and a body to a C name.
   std::string text_;
 };

@@ -15,13 +15,12 @@ namespace glsl_link::codegen {
 namespace {
 
 using namespace ir;
-using lowering::IsVariableIn;
 
 StageMask MaskOf(Stage stage) { return static_cast<StageMask>(1U << static_cast<int>(stage)); }
 
 Field DescribeBlock(const Module& module, Value variable) {
-  Field block = DescribeField(module, lowering::HostName(module, variable),
-                              module.types.WithoutArrays(module.PointeeOf(variable)), {});
+  Field block =
+      DescribeField(module, lowering::HostName(module, variable), module.InnermostOf(variable), {});
   if (const Global* declaration = module.symbol(variable).declaration) {
     RestoreBools(block, declaration->type);
   }
@@ -225,14 +224,22 @@ class Reflector {
       if (!IsVariableIn(module, global, StorageClass::Output)) continue;
       const Symbol& symbol = module.symbol(global);
       add(symbol.name, module.PointeeOf(global), symbol.decorations);
-      const TypeInfo& block = module[module.types.WithoutArrays(module.PointeeOf(global))];
+      const TypeInfo& block = module[module.InnermostOf(global)];
       if (!block.is_block()) continue;
-      const std::string prefix = block.name.starts_with("gl_") ? "" : block.name + ".";
-      for (const StructMember& member : block.members) {
-        Decorations decorations = symbol.decorations;
-        decorations.Remove(Decoration::Offset);
-        decorations.Merge(member.decorations);
-        add(prefix + member.name, member.type, decorations);
+      // Each element of an array of blocks goes to the next buffer.
+      const uint32_t count = lowering::ElementCount(module, module.PointeeOf(global));
+      const bool is_array = module[module.PointeeOf(global)].is_array();
+      for (uint32_t element = 0; element < count; ++element) {
+        std::string prefix = block.name.starts_with("gl_") ? "" : block.name + ".";
+        if (is_array) prefix = block.name + "[" + std::to_string(element) + "].";
+        for (const StructMember& member : block.members) {
+          Decorations decorations = symbol.decorations;
+          decorations.Remove(Decoration::Offset);
+          decorations.Merge(member.decorations);
+          decorations.Set(Decoration::XfbBuffer,
+                          decorations.Get(Decoration::XfbBuffer).value_or(0) + element);
+          add(prefix + member.name, member.type, decorations);
+        }
       }
     }
     for (auto& [number, buffer] : buffers) {

@@ -6,6 +6,7 @@
 
 #include "ir/builder.h"
 #include "ir/walk.h"
+#include "lowering/entry_code.h"
 #include "lowering/target/resources.h"
 
 namespace glsl_link::codegen {
@@ -72,15 +73,14 @@ void InitializeByElement(Module& module) {
   std::vector<Value> start;
   Builder builder(module, start);
   for (const Value global : module.globals) {
-    if (!lowering::IsVariableIn(module, global, StorageClass::Private) ||
-        module[global].args.empty() || !HoldsArray(module, module.PointeeOf(global))) {
+    if (!IsVariableIn(module, global, StorageClass::Private) || module[global].args.empty() ||
+        !HoldsArray(module, module.PointeeOf(global))) {
       continue;
     }
     StoreByElement(builder, global, module[global].args[0]);
     module.SetArgs(global, {});
   }
-  std::vector<Value>& body = module[module.entry].region.body;
-  body.insert(body.begin(), start.begin(), start.end());
+  lowering::PrependToEntry(module, start);
 }
 
 void ExpandCopies(Module& module, const std::function<bool(const Instruction&)>& is_chosen) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <string>
+#include <utility>
 
 #include "codegen/source/glsl_words.h"
 #include "ir/declarations.h"
@@ -23,26 +24,34 @@ std::string NameFor(const std::string& given, const Decorations& decorations,
 
 }  // namespace
 
-void NameForeignSymbols(Module& module) {
+void NameForeignSymbols(Module& module, std::map<std::string, std::string>& given_names) {
   lowering::NameScope globals(RiskyGlslNames());
+  const auto rename = [&](std::string& name, const Decorations& decorations,
+                          const std::string& fallback) {
+    const std::string given = std::exchange(name, NameFor(name, decorations, fallback, globals));
+    given_names.emplace(name, given);
+  };
   lowering::ChangeTypes(module, [&](TypeInfo& type) {
     if (type.members.empty()) return;
     lowering::NameScope members(RiskyGlslNames());
     for (StructMember& member : type.members) {
       member.name = NameFor(member.name, member.decorations, "member", members);
     }
-    const bool is_built_in = type.members[0].decorations.Has(Decoration::BuiltIn);
-    type.name = is_built_in ? "gl_PerVertex"
-                            : NameFor(type.name, {}, type.is_block() ? "Block" : "Struct", globals);
+    if (type.members[0].decorations.Has(Decoration::BuiltIn)) {
+      type.name = "gl_PerVertex";
+    } else {
+      rename(type.name, {}, type.is_block() ? "Block" : "Struct");
+    }
   });
   for (const Value global : module.globals) {
     if (module[global].op != Op::Variable) continue;
     Symbol& symbol = module.symbol(global);
-    const std::string fallback =
-        symbol.declaration != nullptr ? symbol.declaration->link_name() : "global";
-    symbol.name = lowering::HostName(module, global) == "gl_PerVertex"
-                      ? ""
-                      : NameFor(symbol.name, symbol.decorations, fallback, globals);
+    if (lowering::HostName(module, global) == "gl_PerVertex") {
+      symbol.name.clear();
+    } else {
+      rename(symbol.name, symbol.decorations,
+             symbol.declaration != nullptr ? symbol.declaration->link_name() : "global");
+    }
   }
 }
 

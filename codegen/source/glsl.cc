@@ -16,6 +16,7 @@
 #include "codegen/spirv/opengl_form.h"
 #include "ir/pass_runner.h"
 #include "ir/walk.h"
+#include "lowering/entry_code.h"
 #include "lowering/optimize_stage.h"
 #include "lowering/target/attributes.h"
 #include "lowering/target/built_ins.h"
@@ -44,7 +45,7 @@ std::vector<GlslLanguage> LanguagesOf(const Program& program, const SourceTarget
       return extension.starts_with("GL_GOOGLE_") || extension == "GL_ARB_shading_language_include";
     });
     languages.emplace_back(target.name, GlslVersionOf(target, stage), std::move(enabled),
-                           diagnostics);
+                           program.limits, diagnostics);
   }
   return languages;
 }
@@ -56,7 +57,8 @@ void ReplaceLegacyBuiltIns(Program& program, Version version, Diagnostics& diagn
   } else if (version.is_es() && !program.limits.IsSet(Limit::kMaxDrawBuffers)) {
     program.limits.Set(Limit::kMaxDrawBuffers, 4);
   }
-  lowering::ConvertLegacyBuiltIns(program, diagnostics);
+  // Before GLSL 4.20 a Vulkan source has gl_FragColor and gl_FragData too, with their locations.
+  if (program.dialect == Dialect::kOpenGl) lowering::ConvertLegacyBuiltIns(program, diagnostics);
   for (LinkedStage& stage : program.stages) {
     lowering::RenameLegacyBuiltIns(
         stage.module, IsLegacy(version) ? " gl_DepthRange gl_NumSamples gl_FragColor gl_FragData "
@@ -102,12 +104,14 @@ std::vector<Placement> PlanProgram(Program& program, const SourceTarget& target,
                                    std::vector<GlslLanguage>& languages, Diagnostics& diagnostics) {
   const GlslLanguage& language = languages.back();
   const Version version = language.version();
-  if (program.dialect == Dialect::kOpenGl && target.version != 0 &&
-      (version.is_es() || version.number >= kFirstVersionWithoutLegacy)) {
+  if (target.version != 0 && (version.is_es() || version.number >= kFirstVersionWithoutLegacy)) {
     ReplaceLegacyBuiltIns(program, version, diagnostics);
   }
-  lowering::ConvertClipSpace(program, options.assumed_clip, lowering::kOpenGlClip,
-                             language.Has(Feature::kCoordinateLayout), diagnostics);
+  // A subpass input is read at the window's own gl_FragCoord, which a layout would mirror.
+  const bool has_layouts = language.Has(Feature::kCoordinateLayout) &&
+                           !program.stages.back().module.Has(Capability::InputAttachment);
+  lowering::ConvertClipSpace(program, options.assumed_clip, lowering::kOpenGlClip, has_layouts,
+                             diagnostics);
   std::vector<OpenGlUniform> uniforms = LowerToOpenGl(
       program, {.has_uniform_blocks = language.Has(Feature::kBlockInstances)}, diagnostics);
   RemoveDeadUniforms(program, uniforms);
@@ -127,8 +131,7 @@ void MentionPosition(Module& module) {
       module.globals.emplace_back(module.AddVariable(StorageClass::Output, type, "gl_Position"));
   module.symbol(output).decorations.Set(Decoration::BuiltIn,
                                         static_cast<uint32_t>(BuiltIn::Position));
-  std::vector<Value>& body = module[module.entry].region.body;
-  body.insert(body.begin(), module.Add(Op::Store, {}, {output, module.Zero(type)}));
+  lowering::PrependToEntry(module, {module.Add(Op::Store, {}, {output, module.Zero(type)})});
 }
 
 void FitLanguage(Module& module, GlslLanguage& language, Diagnostics& diagnostics) {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <utility>
 
-#include "codegen/spirv/refuse.h"
+#include "codegen/refuse.h"
 #include "lowering/target/identifiers.h"
 
 namespace glsl_link::codegen {
@@ -47,10 +47,12 @@ ir::Version GlslVersionOf(const SourceTarget& target, const ir::LinkedStage& sta
 }
 
 GlslLanguage::GlslLanguage(std::string target, ir::Version version,
-                           std::vector<std::string> enabled, ir::Diagnostics& diagnostics)
+                           std::vector<std::string> enabled, const ir::Limits& device,
+                           ir::Diagnostics& diagnostics)
     : target_(std::move(target)),
       version_(version),
       enabled_(std::move(enabled)),
+      device_(&device),
       diagnostics_(&diagnostics) {}
 
 bool GlslLanguage::Has(Feature feature) const {
@@ -68,7 +70,9 @@ void GlslLanguage::Require(Feature feature, ir::Position position) {
   settled_.push_back(feature);
   if (Has(feature)) return;
   const Availability& availability = AvailabilityOf(feature, version_);
-  if (availability.extension_from != 0 && version_.number >= availability.extension_from) {
+  const bool has_extension =
+      availability.extension_from != 0 && version_.number >= availability.extension_from;
+  if (has_extension && device_->Supports(availability.FirstExtension())) {
     required_.push_back(availability.FirstExtension());
     return;
   }
@@ -76,8 +80,12 @@ void GlslLanguage::Require(Feature feature, ir::Position position) {
   ir::Diagnostic& error =
       Refuse(*diagnostics_, position, fmt::format("{}{}", family, version_.number),
              kFeatureRows[static_cast<size_t>(feature)].description);
-  const int first =
-      availability.extension_from != 0 ? availability.extension_from : availability.core;
+  if (has_extension) {
+    error.text +=
+        fmt::format(" without {}, which --limits leaves out", availability.FirstExtension());
+  }
+  const bool needs_core = has_extension || availability.extension_from == 0;
+  const int first = needs_core ? availability.core : availability.extension_from;
   if (first != 0) error.text += fmt::format("; {}{} can", family, first);
 }
 

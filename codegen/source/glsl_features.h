@@ -27,16 +27,18 @@ class GlslLanguage {
  public:
   // `enabled` are the source's own extensions, which the output keeps.
   GlslLanguage(std::string target, ir::Version version, std::vector<std::string> enabled,
-               ir::Diagnostics& diagnostics);
+               const ir::Limits& device, ir::Diagnostics& diagnostics);
 
   const std::string& target() const { return target_; }
   ir::Version version() const { return version_; }
+  const ir::Limits& device() const { return *device_; }
   const std::vector<std::string>& enabled() const { return enabled_; }
   const std::vector<std::string>& required() const { return required_; }
 
   // Without a further extension.
   bool Has(Feature feature) const;
-  // Adds the extension that gives it, or else reports that the target lacks it, once.
+  // Adds the extension that gives it, or else reports, once, that the target or the device lacks
+  // it.
   void Require(Feature feature, ir::Position position);
 
  private:
@@ -44,6 +46,7 @@ class GlslLanguage {
   ir::Version version_;
   std::vector<std::string> enabled_, required_;
   std::vector<Feature> settled_;
+  const ir::Limits* device_;
   ir::Diagnostics* diagnostics_;
 };
 

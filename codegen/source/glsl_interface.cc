@@ -10,6 +10,7 @@
 #include "ir/builder.h"
 #include "ir/interface.h"
 #include "ir/walk.h"
+#include "lowering/entry_code.h"
 #include "lowering/redirect.h"
 #include "lowering/target/resources.h"
 
@@ -17,7 +18,6 @@ namespace glsl_link::codegen {
 namespace {
 
 using namespace ir;
-using lowering::IsVariableIn;
 
 bool IsInputOrOutput(const Module& module, Value global) {
   return IsVariableIn(module, global, StorageClass::Input) ||
@@ -27,10 +27,6 @@ bool IsInputOrOutput(const Module& module, Value global) {
 bool IsOpenGlOwn(const Module& module, Value variable) {
   return lowering::IsBuiltIn(module, variable) ||
          lowering::HostName(module, variable).starts_with("gl_");
-}
-
-const TypeInfo& ElementOf(const Module& module, Value variable) {
-  return module[module.types.WithoutArrays(module.PointeeOf(variable))];
 }
 
 // Whether the source gives `layout` on the variable, on its block, or on a member of that.
@@ -43,23 +39,31 @@ bool IsWritten(const Module& module, Value variable, std::optional<uint32_t> Qua
          });
 }
 
-Type EditMembers(Module& module, Type type, const std::function<void(Decorations&)>& edit) {
-  TypeInfo info = module[type];
-  if (info.is_array()) info.element = EditMembers(module, info.element, edit);
-  for (StructMember& member : info.members) edit(member.decorations);
-  return module.types.Intern(std::move(info));
+// That of its first member, if the rest follow without a gap. Locations on members need a later
+// version, and an array of blocks may not have them.
+std::optional<uint32_t> LocationOfWholeBlock(const Module& module, Value variable) {
+  const TypeInfo& block = module[module.InnermostOf(variable)];
+  if (!block.is_block()) return std::nullopt;
+  const std::optional<uint32_t> first = block.members[0].decorations.Get(Decoration::Location);
+  uint32_t next = first.value_or(0);
+  for (const StructMember& member : block.members) {
+    if (member.decorations.Get(Decoration::Location) != next ||
+        member.decorations.Has(Decoration::Component)) {
+      return std::nullopt;
+    }
+    next += LocationCount(module, member.type);
+  }
+  return first;
 }
 
 // Edits those of the variable and of its block's members. Returns the variable, which may be new.
 Value EditDecorations(Module& module, Value variable,
                       const std::function<void(Decorations&)>& edit) {
   edit(module.symbol(variable).decorations);
-  if (!ElementOf(module, variable).is_block()) return variable;
-  const Type type = EditMembers(module, module.PointeeOf(variable), edit);
-  if (type == module.PointeeOf(variable)) return variable;
-  const Value edited = lowering::CopyVariable(module, variable, module.StorageOf(variable), type);
-  lowering::ReplaceVariable(module, variable, edited);
-  return edited;
+  if (!module[module.InnermostOf(variable)].is_block()) return variable;
+  TypeInfo block = module[module.InnermostOf(variable)];
+  for (StructMember& member : block.members) edit(member.decorations);
+  return ReplaceInnermost(module, variable, module.types.Intern(std::move(block)));
 }
 
 Value RemoveLocations(Module& module, Value variable) {
@@ -74,8 +78,8 @@ bool IsCaptured(const Module& module, Value output) {
     return member.decorations.Has(Decoration::Offset);
   };
   return module.symbol(output).decorations.Has(Decoration::Offset) ||
-         (ElementOf(module, output).is_block() &&
-          std::ranges::any_of(ElementOf(module, output).members, has_offset));
+         (module[module.InnermostOf(output)].is_block() &&
+          std::ranges::any_of(module[module.InnermostOf(output)].members, has_offset));
 }
 
 // The host names what --xfb captures, and a layout in the text would override that.
@@ -103,8 +107,7 @@ void KeepSampleRate(Module& module, Value input) {
   Builder builder(module, start);
   builder.Store(module.globals.emplace_back(lowering::PrivateCopy(module, input)),
                 builder.Load(input));
-  std::vector<Value>& body = module[module.entry].region.body;
-  body.insert(body.begin(), start.begin(), start.end());
+  lowering::PrependToEntry(module, start);
 }
 
 bool HasInvariantInputs(Version version) { return version.number < (version.is_es() ? 300 : 420); }
@@ -144,7 +147,7 @@ class InterfaceShaper {
       if (!IsVariableIn(module, output, StorageClass::Output) || !IsCaptured(module, output))
         continue;
       const Symbol& symbol = module.symbol(output);
-      const TypeInfo& type = ElementOf(module, output);
+      const TypeInfo& type = module[module.InnermostOf(output)];
       if (!type.is_block()) result_.captured.push_back(symbol.name);
       for (const StructMember& member : type.members) {
         if (!type.is_block() || !member.decorations.Has(Decoration::Offset)) continue;
@@ -188,7 +191,7 @@ class InterfaceShaper {
                        const GlslLanguage& language) const {
     const Symbol& symbol = producer.symbol(varying.output);
     if (symbol.declaration == nullptr || !symbol.declaration->is_block() ||
-        ElementOf(producer, varying.output).is_block() ||
+        producer[producer.InnermostOf(varying.output)].is_block() ||
         !language.Has(Feature::kInterfaceBlocks)) {
       return {};
     }
@@ -264,8 +267,12 @@ class InterfaceShaper {
   }
 
   void AddOuterVarying(Module& module, Value variable, Version version) {
-    if (!IsWritten(module, variable, &Qualifiers::location))
+    if (!IsWritten(module, variable, &Qualifiers::location)) {
       variable = RemoveLocations(module, variable);
+    } else if (const auto location = LocationOfWholeBlock(module, variable)) {
+      variable = RemoveLocations(module, variable);
+      module.symbol(variable).decorations.Set(Decoration::Location, location);
+    }
     if (module.StorageOf(variable) == StorageClass::Input && !HasInvariantInputs(version)) {
       module.symbol(variable).decorations.Remove(Decoration::Invariant);
     }
@@ -298,7 +305,7 @@ class InterfaceShaper {
     const Decorations& decorations = module.symbol(output).decorations;
     const uint32_t location = decorations.Get(Decoration::Location).value_or(0);
     const bool is_array = module[module.PointeeOf(output)].is_array();
-    const Type element = module.types.WithoutArrays(module.PointeeOf(output));
+    const Type element = module.InnermostOf(output);
     if (location + lowering::ElementCount(module, module.PointeeOf(output)) > 1) {
       language.Require(Feature::kDrawBuffers, position);
     }
@@ -317,7 +324,7 @@ class InterfaceShaper {
     RegroupPerVertex(module, language);
     for (const Value global : std::vector(module.globals)) {
       if (!IsInputOrOutput(module, global) || !IsOpenGlOwn(module, global)) continue;
-      if (ElementOf(module, global).is_block()) {
+      if (module[module.InnermostOf(global)].is_block()) {
         ShapeBuiltInBlock(module, global, language);
         continue;
       }
@@ -347,8 +354,8 @@ class InterfaceShaper {
     for (const Value global : module.globals) {
       const Global* declaration = module.symbol(global).declaration;
       if (!IsVariableIn(module, global, StorageClass::Output) || declaration == nullptr ||
-          declaration->type.name != "gl_PerVertex" || ElementOf(module, global).is_block() ||
-          !IsOpenGlOwn(module, global)) {
+          declaration->type.name != "gl_PerVertex" ||
+          module[module.InnermostOf(global)].is_block() || !IsOpenGlOwn(module, global)) {
         continue;
       }
       members.push_back(global);
@@ -372,7 +379,7 @@ class InterfaceShaper {
         (program_.dialect == Dialect::kOpenGl || program_.separable || IsCaptured(module, block) ||
          std::ranges::any_of(declaration->type.members, is_indexed));
     if (symbol.pinned || IsArrayed(module, block)) return;
-    for (const StructMember& member : ElementOf(module, block).members) {
+    for (const StructMember& member : module[module.InnermostOf(block)].members) {
       const auto is_used = [&](const Member& declared) {
         return declared.name == member.name && declared.use.any();
       };

@@ -7,9 +7,8 @@
 #include <string>
 #include <utility>
 
+#include "codegen/refuse.h"
 #include "codegen/source/glsl_words.h"
-#include "codegen/spirv/refuse.h"
-#include "lowering/redirect.h"
 #include "lowering/target/identifiers.h"
 #include "lowering/target/resources.h"
 
@@ -19,25 +18,11 @@ namespace {
 using namespace ir;
 using lowering::HostName;
 
-const TypeInfo& NamedType(const Module& module, Value variable) {
-  return module[module.types.WithoutArrays(module.PointeeOf(variable))];
-}
-
-Type WithBlockName(Module& module, Type type, const std::string& name) {
-  TypeInfo info = module[type];
-  if (info.is_array()) {
-    info.element = WithBlockName(module, info.element, name);
-  } else {
-    info.name = name;
-  }
-  return module.types.Intern(std::move(info));
-}
-
 // The names that a variable brings into the scope of its whole stage.
 std::vector<std::string> GlobalNames(const Module& module, Value variable) {
   if (!module.symbol(variable).name.empty()) return {module.symbol(variable).name};
   std::vector<std::string> names;
-  for (const StructMember& member : NamedType(module, variable).members)
+  for (const StructMember& member : module[module.InnermostOf(variable)].members)
     names.push_back(member.name);
   return names;
 }
@@ -95,7 +80,7 @@ class NamePlanner {
 
   void Keep(const Module& module, Value variable) {
     const Position position = lowering::PositionOf(module, variable);
-    const bool is_block = NamedType(module, variable).is_block();
+    const bool is_block = module[module.InnermostOf(variable)].is_block();
     std::vector<std::string> names{HostName(module, variable)};
     if (is_block && module.symbol(variable).name.empty()) names = GlobalNames(module, variable);
     if (is_block) names.push_back(HostName(module, variable));
@@ -135,16 +120,14 @@ class NamePlanner {
   }
 
   void Rename(Module& module, Value variable, const std::string& name, bool may_be_anonymous) {
-    if (!NamedType(module, variable).is_block()) {
+    if (!module[module.InnermostOf(variable)].is_block()) {
       module.symbol(variable).name = name;
       return;
     }
     if (HostName(module, variable) != name) {
-      const Value renamed =
-          lowering::CopyVariable(module, variable, module.StorageOf(variable),
-                                 WithBlockName(module, module.PointeeOf(variable), name));
-      lowering::ReplaceVariable(module, variable, renamed);
-      variable = renamed;
+      TypeInfo block = module[module.InnermostOf(variable)];
+      block.name = name;
+      variable = ReplaceInnermost(module, variable, module.types.Intern(std::move(block)));
     }
     NameInstance(module, variable, may_be_anonymous);
   }

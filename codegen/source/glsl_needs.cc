@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "codegen/source/image_operations.h"
 #include "ir/interface.h"
 #include "ir/walk.h"
 #include "lowering/target/resources.h"
@@ -12,11 +13,6 @@ namespace glsl_link::codegen {
 namespace {
 
 using namespace ir;
-
-// Of SPIR-V's image operands.
-constexpr uint32_t kConstOffsetOperand = 0x8;
-constexpr uint32_t kVariableOffsetOperands = 0x10 | 0x20;
-constexpr uint32_t kMinLodOperand = 0x80;
 
 bool IsBetween(Op op, Op first, Op last) { return op >= first && op <= last; }
 
@@ -164,6 +160,10 @@ class NeedFinder {
     NeedIf(stage == Stage::kGeometry, Feature::kGeometry);
     NeedIf(stage == Stage::kTessControl || stage == Stage::kTessEvaluation, Feature::kTessellation);
     NeedIf(stage == Stage::kCompute, Feature::kCompute);
+    NeedIf(module_.Has(Capability::Int64Atomics), Feature::kInt64Atomics);
+    NeedIf(module_.Has(Capability::ComputeDerivativeGroupQuadsNV) ||
+               module_.Has(Capability::ComputeDerivativeGroupLinearNV),
+           Feature::kComputeDerivatives);
     const Mode* invocations = module_.FindMode(ExecutionMode::Invocations);
     NeedIf(invocations != nullptr && invocations->literals[0] > 1, Feature::kInvocations);
     NeedIf(HasMode(ExecutionMode::EarlyFragmentTests), Feature::kEarlyTests);
@@ -249,7 +249,7 @@ class NeedFinder {
     const bool is_attribute = is_input && module_.stage == Stage::kVertex;
     const bool is_fixed = is_attribute || (!is_input && module_.stage == Stage::kFragment);
     const TypeInfo& type = module_[PerVertexType(module_, variable)];
-    const Type element = module_.types.WithoutArrays(module_.PointeeOf(variable));
+    const Type element = module_.InnermostOf(variable);
     const TypeInfo& info = module_[element];
     const TypeInfo& lane = module_[module_.types.Lane(info.is_matrix() ? info.element : element)];
     VisitQualifiers(decorations);
@@ -315,10 +315,9 @@ class NeedFinder {
   }
 
   void VisitSample(const Instruction& sample) {
-    const uint32_t operands = sample.literals.empty() ? 0 : sample.literals[0];
-    NeedIf((operands & kConstOffsetOperand) != 0, Feature::kTexelAccess);
-    NeedIf((operands & kVariableOffsetOperands) != 0, Feature::kGatherOffsets);
-    NeedIf((operands & kMinLodOperand) != 0, Feature::kSparseTextures);
+    NeedIf(HasOperand(sample, kConstOffsetOperand), Feature::kTexelAccess);
+    NeedIf(HasOperand(sample, kOffsetOperand | kConstOffsetsOperand), Feature::kGatherOffsets);
+    NeedIf(HasOperand(sample, kMinLodOperand), Feature::kSparseTextures);
     NeedIf(sample.op == Op::ImageGather && module_.BitsOf(sample.args[2]) != 0U,
            Feature::kGatherComponent);
   }
@@ -345,7 +344,7 @@ class NeedFinder {
     NeedIf(op == Op::Bitcast &&
                IsFloat(instruction.type, 32) != IsFloat(module_.TypeOf(instruction.args[0]), 32),
            Feature::kBitEncoding);
-    if (IsBetween(op, Op::ImageSampleImplicitLod, Op::ImageDrefGather)) VisitSample(instruction);
+    if (IsLookup(op)) VisitSample(instruction);
     for (const Value arg : instruction.args) {
       const TypeInfo& type = module_[module_.TypeOf(arg)];
       if (type.is_pointer()) VisitAccess(arg);

@@ -3,6 +3,7 @@
 #include "codegen/source/glsl_translator.h"
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <unordered_map>
 #include <unordered_set>
@@ -48,7 +49,7 @@ class GlslDeclarer : public Translator<spirv_cross::CompilerGLSL> {
       if (is_legacy || (is_interface && !lowering::IsBuiltIn(module, global))) {
         get<SPIRVariable>(IdOf(global)).remapped_variable = true;  // Hides it from SPIRV-Cross.
       }
-      const Type type = module.types.WithoutArrays(module.PointeeOf(global));
+      const Type type = module.InnermostOf(global);
       if (module[type].is_block() && module.symbol(global).name.empty())
         anonymous_[IdOf(global)] = IdOf(type);
     }
@@ -154,6 +155,7 @@ class GlslDeclarer : public Translator<spirv_cross::CompilerGLSL> {
     const SPIRType& type = get<SPIRType>(IdOf(member.type));
     Decorations decorations = member.decorations;
     std::vector<std::string> items;
+    decorations.Remove(Decoration::Patch);  // The block has it.
     if (!IsInterfaceStorage(storage)) {
       if (combined_decoration_for_member(parent, index).get(spv::DecorationRowMajor))
         items.emplace_back("row_major");
@@ -178,7 +180,7 @@ class GlslDeclarer : public Translator<spirv_cross::CompilerGLSL> {
   }
 
   void DeclareBlock(Value variable, const std::string& qualifiers) {
-    const Type block = module().types.WithoutArrays(module().PointeeOf(variable));
+    const Type block = module().InnermostOf(variable);
     statement(qualifiers, module()[block].name);
     begin_scope();
     for (uint32_t index = 0; index < module()[block].members.size(); ++index) {
@@ -192,12 +194,14 @@ class GlslDeclarer : public Translator<spirv_cross::CompilerGLSL> {
   void DeclareVariable(Value variable) {
     const Symbol& symbol = module().symbol(variable);
     const StorageClass storage = module().StorageOf(variable);
-    const Type element = module().types.WithoutArrays(module().PointeeOf(variable));
+    const Type element = module().InnermostOf(variable);
     const std::string layout = LayoutQualifier(symbol.decorations, storage);
     // Without `smooth`, a legacy colour follows glShadeModel.
     const bool is_smooth = symbol.name.starts_with("gl_") && IsDeclaredSmooth(symbol);
+    Decorations decorations = symbol.decorations;
+    if (IsDecorated(module(), variable, Decoration::Patch)) decorations.Set(Decoration::Patch);
     const std::string qualifiers =
-        layout + OtherQualifiers(symbol.decorations) + (is_smooth ? "smooth " : "") +
+        layout + OtherQualifiers(decorations) + (is_smooth ? "smooth " : "") +
         InterfaceKeyword(module().stage, storage, is_legacy() && layout.empty());
     if (module()[element].is_block()) return DeclareBlock(variable, qualifiers);
     statement(qualifiers, to_precision_qualifiers_glsl(IdOf(variable)),
@@ -205,8 +209,20 @@ class GlslDeclarer : public Translator<spirv_cross::CompilerGLSL> {
               DimensionsOf(variable), ";");
   }
 
-  void DeclareInvariant(const Decorations& decorations, const std::string& name) {
-    if (decorations.Has(Decoration::Invariant)) statement("invariant ", name, ";");
+  // Of a built-in that is not declared again.
+  void DeclareInvariance(Value variable) {
+    const Symbol& symbol = module().symbol(variable);
+    const std::vector<StructMember>& members = module()[module().PointeeOf(variable)].members;
+    const bool is_whole = symbol.decorations.Has(Decoration::Invariant);
+    if (is_whole && members.empty()) statement("invariant ", symbol.name, ";");
+    for (const StructMember& member : members) {
+      // Not every version has the other members of gl_PerVertex.
+      const bool is_everywhere = member.name == "gl_Position" || (member.name == "gl_PointSize" &&
+                                                                  module().stage == Stage::kVertex);
+      if (member.decorations.Has(Decoration::Invariant) || (is_whole && is_everywhere)) {
+        statement("invariant ", member.name, ";");
+      }
+    }
   }
 
   // A built-in is declared again if it is pinned, which here means that it must be.
@@ -220,10 +236,7 @@ class GlslDeclarer : public Translator<spirv_cross::CompilerGLSL> {
       if (symbol.pinned || !lowering::HostName(module(), global).starts_with("gl_")) {
         DeclareVariable(global);
       } else if (!IsArrayed(module(), global)) {
-        DeclareInvariant(symbol.decorations, symbol.name);
-        for (const StructMember& member : module()[module().PointeeOf(global)].members) {
-          DeclareInvariant(member.decorations, member.name);
-        }
+        DeclareInvariance(global);
       }
     }
     if (statement_count != before) statement("");
@@ -272,8 +285,9 @@ class GlslTranslator : public GlslDeclarer {
     for (const Value global : module().globals) HideFeedbackLayout(global);
 
     for (const std::string& extension : forced_extensions) {
-      if (options.es && IsDesktopExtension(extension))
+      if (options.es && IsDesktopExtension(extension)) {
         throw spirv_cross::CompilerError("it needs " + extension);
+      }
     }
 
     spirv_cross::SmallVector<std::string> lines;
@@ -287,6 +301,8 @@ class GlslTranslator : public GlslDeclarer {
     for (size_t index = 1; index < lines.size(); ++index) {
       if (!IsNeedless(lines[index])) statement(lines[index]);
     }
+    CheckDeviceHasExtensions(lines);
+    DeclareSpecializedWorkgroupSize();
   }
 
   void emit_instruction(const spirv_cross::Instruction& instruction) override {
@@ -315,6 +331,9 @@ class GlslTranslator : public GlslDeclarer {
       options.version = version;
     } else {
       CompilerGLSL::emit_instruction(instruction);
+    }
+    if (op == Op::ImageTexelPointer && expression_type(operands[2]).image.ms) {
+      get<spirv_cross::SPIRExpression>(operands[1]).expression += ", " + to_expression(operands[4]);
     }
   }
 
@@ -396,8 +415,8 @@ class GlslTranslator : public GlslDeclarer {
 
   // Or SPIRV-Cross would declare gl_PerVertex too.
   void HideFeedbackLayout(Value global) {
-    if (!lowering::IsVariableIn(module(), global, StorageClass::Output)) return;
-    const Type type = module().types.WithoutArrays(module().PointeeOf(global));
+    if (!IsVariableIn(module(), global, StorageClass::Output)) return;
+    const Type type = module().InnermostOf(global);
     unset_decoration(IdOf(global), spv::DecorationOffset);
     for (uint32_t index = 0; index < module()[type].members.size(); ++index) {
       unset_member_decoration(IdOf(type), index, spv::DecorationOffset);
@@ -411,6 +430,42 @@ class GlslTranslator : public GlslDeclarer {
     };
     return asks_for("GL_EXT_texture_buffer_object") ||
            std::ranges::any_of(language().enabled(), asks_for);
+  }
+
+  // One that is asked for under a condition has a fallback.
+  void CheckDeviceHasExtensions(const spirv_cross::SmallVector<std::string>& header) const {
+    constexpr std::string_view kDirective = "#extension ";
+    int depth = 0;
+    for (const std::string& line : header) {
+      if (line.starts_with("#if")) ++depth;
+      if (line.starts_with("#endif")) --depth;
+      if (depth != 0 || !line.starts_with(kDirective) || IsNeedless(line)) continue;
+      const size_t start = kDirective.size();
+      const std::string extension = line.substr(start, line.find(' ', start) - start);
+      if (language().device().Supports(extension)) continue;
+      throw spirv_cross::CompilerError(
+          fmt::format("it needs {}, which --limits leaves out", extension));
+    }
+  }
+
+  // SPIRV-Cross declares the size only after the constants that are computed from it.
+  void DeclareSpecializedWorkgroupSize() {
+    if (module().stage != Stage::kCompute) return;
+    std::array<spirv_cross::SpecializationConstant, 3> axes;
+    get_work_group_size_specialization_constants(axes[0], axes[1], axes[2]);
+    bool is_specialized = false;
+    for (const spirv_cross::SpecializationConstant& axis : axes) {
+      if (axis.id == 0) continue;
+      auto& constant = get<spirv_cross::SPIRConstant>(axis.id);
+      const std::string& macro = constant.specialization_constant_macro_name =
+          constant_value_macro_name(axis.constant_id);
+      statement(fmt::format("#ifndef {0}\n#define {0} {1}u\n#endif", macro, constant.scalar()));
+      is_specialized = true;
+    }
+    if (!is_specialized) return;
+    spirv_cross::SmallVector<std::string> sizes;
+    build_workgroup_size(sizes, axes[0], axes[1], axes[2]);
+    statement("layout(", spirv_cross::merge(sizes), ") in;\n");
   }
 
   // SPIRV-Cross knows these only by their versions. RequireFeatures has found them an extension.

@@ -38,29 +38,26 @@ constexpr std::array<KeywordGroup, 10> kKeywordGroups = {{
 
 // Those that other languages leave free.
 constexpr std::string_view kCommonKeywords =
-    " asm attribute bvec2 bvec3 bvec4 cast external fixed half in inout input interface ivec2 "
-    "ivec3 "
-    "ivec4 long mat2 mat3 mat4 noinline out output public sampler sampler2D samplerCube short "
-    "texture1DArray textureBuffer uniform union varying vec2 vec3 vec4 ";
+    " asm attribute bvec2 bvec3 bvec4 cast dmat2 dmat3 dmat4 dvec2 dvec3 dvec4 external fixed "
+    "half image1DArray image2DArray imageBuffer in inout input interface ivec2 ivec3 ivec4 long "
+    "mat2 mat3 mat4 noinline out output public sampler sampler1D sampler2D sampler2DMS "
+    "sampler2DRect sampler2DShadow sampler3D samplerCube samplerCubeArray samplerCubeShadow "
+    "samplerShadow short texture1DArray textureBuffer uniform union varying vec2 vec3 vec4 ";
 
 constexpr std::string_view kBuiltInFunctions =
     " abs acos acosh all any asin asinh atan atanh atomicAdd atomicAnd atomicCompSwap "
-    "atomicCounter "
-    "atomicExchange atomicMax atomicMin atomicOr atomicXor barrier bitCount bitfieldExtract "
-    "bitfieldInsert bitfieldReverse ceil clamp cos cosh cross dFdx dFdy degrees determinant "
-    "distance "
-    "dot equal exp exp2 faceforward findLSB findMSB floatBitsToInt floatBitsToUint floor fma fract "
-    "frexp ftransform fwidth greaterThan greaterThanEqual imageLoad imageSamples imageSize "
-    "imageStore "
-    "intBitsToFloat inverse inversesqrt isinf isnan ldexp length lessThan lessThanEqual log log2 "
-    "main "
-    "matrixCompMult max memoryBarrier min mix mod modf noise1 noise2 noise3 noise4 normalize not "
-    "notEqual outerProduct pow radians reflect refract round roundEven shadow1D shadow2D sign sin "
-    "sinh "
-    "smoothstep sqrt step tan tanh texelFetch texelFetchOffset texture texture1D texture2D "
-    "texture2DArray texture2DLod texture2DProj texture2DRect texture3D textureCube textureCubeLod "
-    "textureGather textureGrad textureLod textureOffset textureProj textureQueryLevels "
-    "textureQueryLod textureSamples textureSize transpose trunc uintBitsToFloat ";
+    "atomicCounter atomicExchange atomicMax atomicMin atomicOr atomicXor barrier bitCount "
+    "bitfieldExtract bitfieldInsert bitfieldReverse ceil clamp cos cosh cross dFdx dFdy degrees "
+    "determinant distance dot equal exp exp2 faceforward findLSB findMSB floatBitsToInt "
+    "floatBitsToUint floor fma fract frexp ftransform fwidth greaterThan greaterThanEqual "
+    "imageLoad imageSamples imageSize imageStore intBitsToFloat inverse inversesqrt isinf isnan "
+    "ldexp length lessThan lessThanEqual log log2 main matrixCompMult max memoryBarrier min mix "
+    "mod modf noise1 noise2 noise3 noise4 normalize not notEqual outerProduct pow radians "
+    "reflect refract round roundEven shadow1D shadow2D sign sin sinh smoothstep sqrt step tan "
+    "tanh texelFetch texelFetchOffset texture texture1D texture2D texture2DArray texture2DLod "
+    "texture2DProj texture2DRect texture3D textureCube textureCubeLod textureGather textureGrad "
+    "textureLod textureOffset textureProj textureQueryLevels textureQueryLod textureSamples "
+    "textureSize transpose trunc uintBitsToFloat ";
 
 }  // namespace
 

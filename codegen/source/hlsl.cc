@@ -9,11 +9,12 @@
 #include <utility>
 
 #include "codegen/source/array_copies.h"
+#include "codegen/source/hlsl_forms.h"
 #include "codegen/source/hlsl_packing.h"
+#include "codegen/source/image_operations.h"
 #include "codegen/source/slot_plan.h"
 #include "codegen/source/translator.h"
 #include "ir/interface.h"
-#include "lowering/target/built_ins.h"
 
 namespace glsl_link::codegen {
 namespace {
@@ -22,7 +23,8 @@ using namespace ir;
 using lowering::ResourceKind;
 using HlslTranslator = Translator<spirv_cross::CompilerHLSL>;
 
-constexpr uint32_t kHelperSet = ~1U;  // A descriptor set for what SPIRV-Cross adds.
+constexpr uint32_t kHelperSet = ~1U;           // A descriptor set for what SPIRV-Cross adds.
+constexpr uint32_t kConstantBufferCount = 14;  // In Direct3D 11.
 
 std::string RegisterClassOf(const PlannedResource& resource) {
   if (!resource.kind || resource.kind == ResourceKind::kUniformBuffer) return "b";
@@ -36,8 +38,7 @@ std::string RegisterClassOf(const PlannedResource& resource) {
 uint32_t RenderTargetCount(const Module& module) {
   uint32_t count = 0;
   for (const Value global : module.globals) {
-    if (module.stage != Stage::kFragment ||
-        !lowering::IsVariableIn(module, global, StorageClass::Output))
+    if (module.stage != Stage::kFragment || !IsVariableIn(module, global, StorageClass::Output))
       continue;
     if (const auto location = module.symbol(global).decorations.Get(Decoration::Location)) {
       count = std::max(count, *location + LocationCount(module, module.PointeeOf(global)));
@@ -72,34 +73,13 @@ void BindRegisters(const SlotPlan& plan, HlslTranslator& translator) {
   for (const auto& [key, binding] : bindings) translator.add_hlsl_resource_binding(binding);
 }
 
-bool RefuseWhatHlslLacks(const Module& module, const SourceTarget& target,
-                         Diagnostics& diagnostics) {
-  const Value size =
-      lowering::FindBuiltIn(module, BuiltIn::PointSize, StorageClass::Output).variable;
-  constexpr uint64_t kOne = 0x3f800000;
-  return RefuseOperations(module, target.name, diagnostics,
-                          [&](const ir::Instruction& instruction) {
-                            const Op op = instruction.op;
-                            const TypeInfo& lane = module[module.types.Lane(instruction.type)];
-                            // Direct3D's points are one pixel wide.
-                            if (op == Op::Store && instruction.args[0] == size &&
-                                module.BitsOf(instruction.args[1]) != kOne) {
-                              return "a gl_PointSize other than 1.0";
-                            }
-                            if (op >= Op::IAddCarry && op <= Op::SMulExtended)
-                              return "a carry or an extended product";
-                            if (op == Op::RayQueryInitializeKHR && target.version < 65)
-                              return "a ray query; hlsl65 can";
-                            return lane.is_int() && lane.bits == 64 && target.version < 60
-                                       ? "a 64-bit integer; hlsl60 can"
-                                       : "";
-                          });
-}
-
 void EmitHlslStage(const SlotPlan& plan, Module& module, uint32_t helper_register,
                    const SourceTarget& target, const SourceOptions& options, TargetOutput& output,
                    Diagnostics& diagnostics) {
   ExpandBufferArrayCopies(module);
+  FillMissingChannels(module);
+  SnapInterpolationOffsets(module);
+  if (target.version < 60) AvoidWhatFxcRefuses(module);
   HlslTranslator translator(module, WriteSpirv(module, {.debug_info = options.debug_info}));
   translator.set_hlsl_options({.shader_model = static_cast<uint32_t>(target.version),
                                .point_size_compat = true,
@@ -120,6 +100,10 @@ void EmitHlslStage(const SlotPlan& plan, Module& module, uint32_t helper_registe
       plan, module, [&](Value global) { return translator.NameOf(global); }, "TEXCOORD",
       output.placements);
   if (group_count != 0 || translator.is_hlsl_aux_buffer_binding_used(kBases)) {
+    if (target.version == 50 && helper_register >= kConstantBufferCount) {
+      Refuse(diagnostics, module[module.entry].position, target.name,
+             "this stage's built-ins, which need a constant buffer after the last");
+    }
     output.placements.push_back(
         {.kind = Placement::Kind::kUniform,
          .name = group_count != 0 ? "gl_NumWorkGroups" : "gl_BaseVertex",
@@ -145,12 +129,12 @@ TargetOutput EmitHlsl(Program program, const SourceTarget& target, const SourceO
   std::map<std::string, uint32_t> ends{
       {"u", RenderTargetCount(plan->program.stages.back().module)}};
   AssignSlots(*plan, RegisterClassOf, "s", ends);
+  RefuseAliases(*plan, "", target.name, diagnostics);
   if (target.version == 50) {
-    CheckSlotLimits(*plan, {{"b", 14}, {"t", 128}, {"s", 16}, {"u", 64}}, "s", target.name,
-                    diagnostics);
+    CheckSlotLimits(*plan, {{"b", kConstantBufferCount}, {"t", 128}, {"s", 16}, {"u", 64}}, "s",
+                    target.name, diagnostics);
   }
   for (LinkedStage& stage : plan->program.stages) {
-    if (RefuseWhatHlslLacks(stage.module, target, diagnostics)) break;
     EmitHlslStage(*plan, stage.module, ends["b"], target, options, output, diagnostics);
   }
   return output;

@@ -70,7 +70,7 @@ void FillStructGaps(Module& module) {
   ValueMap<Value> replacements;
   for (const Value global : module.globals) {
     if (lowering::ResourceKindOf(module, global) != lowering::ResourceKind::kUniformBuffer &&
-        !lowering::IsVariableIn(module, global, StorageClass::PushConstant)) {
+        !IsVariableIn(module, global, StorageClass::PushConstant)) {
       continue;
     }
     const Type type = WithoutGaps(module, module.PointeeOf(global));

@@ -17,6 +17,8 @@ using namespace ir;
 using lowering::ResourceKind;
 using MslTranslator = Translator<spirv_cross::CompilerMSL>;
 
+constexpr uint32_t kBufferCount = 31;
+
 std::string ArgumentTableOf(const PlannedResource& resource) {
   const bool is_buffer = !resource.kind || resource.kind == ResourceKind::kUniformBuffer ||
                          resource.kind == ResourceKind::kStorageBuffer ||
@@ -43,19 +45,6 @@ void BindIndices(const SlotPlan& plan, MslTranslator& translator) {
   for (const auto& [key, binding] : bindings) translator.add_msl_resource_binding(binding);
 }
 
-bool RefuseWhatMslLacks(const Module& module, const SourceTarget& target,
-                        Diagnostics& diagnostics) {
-  return RefuseOperations(module, target.name, diagnostics,
-                          [&](const ir::Instruction& instruction) {
-                            // Before Metal 3.1 it needs a buffer that aliases the texture, which
-                            // only the host can make.
-                            if (instruction.op == Op::ImageTexelPointer)
-                              return "an atomic operation on an image";
-                            const TypeInfo& lane = module[module.types.Lane(instruction.type)];
-                            return lane.is_float() && lane.bits == 64 ? "a double" : "";
-                          });
-}
-
 void EmitMslStage(const SlotPlan& plan, const Module& module, uint32_t helper_index,
                   const SourceTarget& target, const SourceOptions& options, TargetOutput& output,
                   Diagnostics& diagnostics) {
@@ -72,6 +61,10 @@ void EmitMslStage(const SlotPlan& plan, const Module& module, uint32_t helper_in
       plan, module, [&](Value global) { return translator.NameOf(global); }, "attribute",
       output.placements);
   if (translator.needs_buffer_size_buffer()) {
+    if (helper_index >= kBufferCount) {
+      Refuse(diagnostics, module[module.entry].position, target.name,
+             "length() of a runtime array, which needs a buffer after the last");
+    }
     output.placements.push_back({.kind = Placement::Kind::kUniform,
                                  .name = "buffer sizes",
                                  .emitted_name = "spvBufferSizeConstants",
@@ -94,10 +87,10 @@ TargetOutput EmitMsl(Program program, const SourceTarget& target, const SourceOp
   if (!plan) return output;
   std::map<std::string, uint32_t> ends;
   AssignSlots(*plan, ArgumentTableOf, "sampler", ends);
-  CheckSlotLimits(*plan, {{"buffer", 31}, {"texture", 128}, {"sampler", 16}}, "sampler",
+  RefuseAliases(*plan, "buffer", target.name, diagnostics);
+  CheckSlotLimits(*plan, {{"buffer", kBufferCount}, {"texture", 128}, {"sampler", 16}}, "sampler",
                   target.name, diagnostics);
   for (const LinkedStage& stage : plan->program.stages) {
-    if (RefuseWhatMslLacks(stage.module, target, diagnostics)) break;
     EmitMslStage(*plan, stage.module, ends["buffer"], target, options, output, diagnostics);
   }
   return output;

@@ -4,12 +4,14 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <tuple>
 
+#include "codegen/refuse.h"
+#include "codegen/source/image_operations.h"
+#include "codegen/source/lacks.h"
+#include "codegen/source/reserved_names.h"
 #include "codegen/source/varyings.h"
-#include "codegen/spirv/refuse.h"
-#include "ir/interface.h"
-#include "ir/literal_string.h"
 #include "ir/walk.h"
 #include "lowering/flatten_blocks.h"
 #include "lowering/target/identifiers.h"
@@ -20,40 +22,6 @@ namespace glsl_link::codegen {
 namespace {
 
 using namespace ir;
-using lowering::IsVariableIn;
-
-void RefuseWhatBothLack(const Module& module, const std::string& target, Diagnostics& diagnostics) {
-  const Stage stage = module.stage;
-  if (stage != Stage::kVertex && stage != Stage::kFragment && stage != Stage::kCompute) {
-    Refuse(diagnostics, module[module.entry].position, target,
-           fmt::format("a {} stage", Name(stage)));
-  }
-  // SPIRV-Cross would write these as GLSL.
-  RefuseOperations(module, target, diagnostics, [&](const Instruction& instruction) -> std::string {
-    const Op op = instruction.op;
-    if (op == Op::ExtInst)
-      return fmt::format("a function of {}", LiteralString(module[instruction.args[0]].literals));
-    if (Name(op).starts_with("Subgroup"))
-      return "a function of ARB_shader_ballot or ARB_shader_group_vote";
-    if (op == Op::ReadClockKHR) return "a clock";
-    const bool is_float_atomic =
-        Name(op).starts_with("Atomic") && module[instruction.type].is_float();
-    return is_float_atomic ? "an atomic operation on a float" : "";
-  });
-  for (const Value global : module.globals) {
-    if (module[global].op != Op::Variable) continue;
-    const Decorations& decorations = module.symbol(global).decorations;
-    const Position position = lowering::PositionOf(module, global);
-    if (IsVariableIn(module, global, StorageClass::Output) && decorations.Has(Decoration::Offset)) {
-      Refuse(diagnostics, position, target, "transform feedback");
-    } else if (decorations.Get(Decoration::Component).value_or(0) != 0) {
-      Refuse(diagnostics, position, target, "a component layout");
-    } else if (lowering::ResourceKindOf(module, global) &&
-               lowering::ElementCount(module, module.PointeeOf(global)) == 0) {
-      Refuse(diagnostics, position, target, "a descriptor array without a size");
-    }
-  }
-}
 
 // Direct3D matches signatures by position, and Metal wants the same type on both sides.
 void MirrorVaryings(Module& vertex, Module& fragment) {
@@ -84,7 +52,7 @@ void NameGlobals(Module& module) {
 }
 
 bool IsReadOnly(const Module& module, Value variable) {
-  const auto& members = module[module.types.WithoutArrays(module.PointeeOf(variable))].members;
+  const auto& members = module[module.InnermostOf(variable)].members;
   return module.symbol(variable).decorations.Has(Decoration::NonWritable) ||
          std::ranges::all_of(members, [](const StructMember& member) {
            return member.decorations.Has(Decoration::NonWritable);
@@ -98,6 +66,7 @@ std::vector<PlannedResource> ListResources(const Program& program) {
   for (const LinkedStage& stage : program.stages) {
     const Module& module = stage.module;
     const ValueMap<bool> used = FindUsedValues(module);
+    std::set<const PlannedResource*> used_here;
     for (const Value global : module.globals) {
       const auto kind = lowering::ResourceKindOf(module, global);
       if (!kind && !IsVariableIn(module, global, StorageClass::PushConstant)) continue;
@@ -112,8 +81,11 @@ std::vector<PlannedResource> ListResources(const Program& program) {
                               .binding = binding};
       }
       resource.kind = kind;
-      if (used[global] && !resource.first_use)
-        resource.first_use = lowering::PositionOf(module, global);
+      if (used[global]) {
+        const Position position = lowering::PositionOf(module, global);
+        if (!resource.first_use) resource.first_use = position;
+        if (!used_here.insert(&resource).second) resource.alias = position;
+      }
       resource.count =
           std::max(resource.count, lowering::ElementCount(module, module.PointeeOf(global)));
       resource.read_only &= IsReadOnly(module, global);
@@ -138,31 +110,22 @@ std::optional<SlotPlan> PlanSlots(Program program, const SourceTarget& target,
   for (LinkedStage& stage : stages) {
     lowering::FlattenBlocks(stage.module, StorageClass::Input);
     lowering::FlattenBlocks(stage.module, StorageClass::Output);
-    RefuseWhatBothLack(stage.module, target.name, diagnostics);
+    RefuseWhatTargetLacks(stage.module, target, diagnostics);
+    ExpandGatherOffsets(stage.module);
     if (reshape != nullptr) reshape(stage.module);
   }
   if (diagnostics.error_count() != errors) return std::nullopt;
 
   std::vector<PlannedResource> resources = ListResources(lowered->program);
   for (LinkedStage& stage : stages) {
-    if (lowered->program.dialect == Dialect::kOpenGl)
+    if (lowered->program.dialect == Dialect::kOpenGl) {
       lowering::RenameLegacyBuiltIns(stage.module, "");
+    }
     NameGlobals(stage.module);
+    AvoidReservedNames(stage.module);
   }
   if (stages.size() == 2) MirrorVaryings(stages[0].module, stages[1].module);
   return SlotPlan{std::move(lowered->program), std::move(resources)};
-}
-
-bool RefuseOperations(const Module& module, const std::string& target, Diagnostics& diagnostics,
-                      const std::function<std::string(const Instruction&)>& describe) {
-  bool found = false;
-  ForEachInstruction(module, [&](Value value) {
-    const std::string what = found ? "" : describe(module[value]);
-    if (what.empty()) return;
-    Refuse(diagnostics, module[value].position, target, what);
-    found = true;
-  });
-  return found;
 }
 
 void AssignSlots(SlotPlan& plan, std::string (*space_of)(const PlannedResource&),
@@ -191,6 +154,14 @@ void CheckSlotLimits(const SlotPlan& plan, const std::map<std::string, uint32_t>
     };
     check(placement.space, placement.slot);
     check(sampler_space, placement.sampler_slot);
+  }
+}
+
+void RefuseAliases(const SlotPlan& plan, std::string_view aliased_space, const std::string& target,
+                   Diagnostics& diagnostics) {
+  for (const PlannedResource& resource : plan.resources) {
+    if (!resource.alias || resource.placement.space == aliased_space) continue;
+    Refuse(diagnostics, *resource.alias, target, "two declarations of one binding in one stage");
   }
 }
 

@@ -23,6 +23,7 @@ struct PlannedResource {
   uint32_t count = 1;
   bool read_only = true;                  // In every stage.
   std::optional<ir::Position> first_use;  // Its declaration in the first stage that uses it.
+  std::optional<ir::Position> alias;      // A second declaration that one stage uses.
   std::vector<std::pair<ir::Stage, ir::Value>> declarations;
 };
 
@@ -31,16 +32,10 @@ struct SlotPlan {
   std::vector<PlannedResource> resources;  // By set and binding, then the push constants.
 };
 
-// Reports the stages and features that neither language has. `reshape` may change each stage before
-// its resources are listed.
+// Reports what the target lacks. `reshape` may change each stage before its resources are listed.
 std::optional<SlotPlan> PlanSlots(ir::Program program, const SourceTarget& target,
                                   const SourceOptions& options, ir::Diagnostics& diagnostics,
                                   void (*reshape)(ir::Module&) = nullptr);
-
-// Reports the first instruction that `describe` has words for, and returns whether there is one.
-bool RefuseOperations(const ir::Module& module, const std::string& target,
-                      ir::Diagnostics& diagnostics,
-                      const std::function<std::string(const ir::Instruction&)>& describe);
 
 // Gives each resource the next slots of the space that `space_of` names, and each combined sampler
 // those of `sampler_space` too. `ends` has the first free slot of each space, before and after.
@@ -51,6 +46,11 @@ void AssignSlots(SlotPlan& plan, std::string (*space_of)(const PlannedResource&)
 void CheckSlotLimits(const SlotPlan& plan, const std::map<std::string, uint32_t>& limits,
                      const std::string& sampler_space, const std::string& target,
                      ir::Diagnostics& diagnostics);
+
+// Reports each resource that one stage uses under two declarations, unless it is in
+// `aliased_space`.
+void RefuseAliases(const SlotPlan& plan, std::string_view aliased_space, const std::string& target,
+                   ir::Diagnostics& diagnostics);
 
 // The name that a stage's text gives a global, or nothing if the text lacks it.
 using EmittedName = std::function<std::string(ir::Value)>;

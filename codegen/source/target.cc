@@ -4,16 +4,17 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <stdexcept>
 #include <utility>
 
+#include "codegen/refuse.h"
 #include "codegen/source/foreign_names.h"
 #include "codegen/source/glsl.h"
 #include "codegen/source/glsl_features.h"
 #include "codegen/source/hlsl.h"
 #include "codegen/source/msl.h"
 #include "codegen/source/prepare.h"
-#include "codegen/spirv/refuse.h"
 
 namespace glsl_link::codegen {
 namespace {
@@ -73,11 +74,12 @@ std::optional<TargetOutput> EmitSource(ir::Program program, const SourceTarget& 
   const auto emit = target.language == Language::kHlsl  ? EmitHlsl
                     : target.language == Language::kMsl ? EmitMsl
                                                         : EmitGlsl;
+  std::map<std::string, std::string> given_names;
   for (ir::LinkedStage& stage : program.stages) {
     const bool is_spirv = std::ranges::any_of(program.units, [&](const auto& unit) {
       return unit->stage() == stage.module.stage && unit->declarations.version.number == 0;
     });
-    if (is_spirv) NameForeignSymbols(stage.module);
+    if (is_spirv) NameForeignSymbols(stage.module, given_names);
     PrepareForTranslation(stage.module);
   }
   const size_t errors = diagnostics.error_count();
@@ -92,6 +94,10 @@ std::optional<TargetOutput> EmitSource(ir::Program program, const SourceTarget& 
            fmt::format("this program, which SPIRV-Cross cannot read: {}", error.what()));
   }
   output.target = target.name;
+  for (Placement& placement : output.placements) {
+    const auto given = given_names.find(placement.name);
+    if (given != given_names.end()) placement.name = given->second;
+  }
   if (diagnostics.error_count() != errors) return std::nullopt;
   return output;
 }

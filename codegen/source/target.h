@@ -40,7 +40,7 @@ struct SourceOptions {
 };
 
 // `program` is as linker::Optimize left it. What the target cannot express is an error, with its
-// position.
+// position. So is GLSL that would require an extension which the program's device lacks.
 std::optional<TargetOutput> EmitSource(ir::Program program, const SourceTarget& target,
                                        const SourceOptions& options, ir::Diagnostics& diagnostics);
 

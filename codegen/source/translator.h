@@ -8,8 +8,8 @@
 #include <string_view>
 #include <utility>
 
+#include "codegen/refuse.h"
 #include "codegen/source/temporaries.h"
-#include "codegen/spirv/refuse.h"
 #include "codegen/spirv/writer.h"
 #include "ir/diagnostics.h"
 #include "ir/module.h"

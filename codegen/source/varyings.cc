@@ -10,6 +10,7 @@
 
 #include "ir/importer.h"
 #include "ir/interface.h"
+#include "lowering/entry_code.h"
 #include "lowering/redirect.h"
 #include "lowering/target/resources.h"
 
@@ -26,9 +27,9 @@ constexpr std::array kWholeBlockDecorations = {Decoration::XfbBuffer, Decoration
 using VaryingSlot = std::tuple<uint32_t, uint32_t, bool>;
 
 std::optional<VaryingSlot> SlotOf(const Module& module, Value global, StorageClass storage) {
-  if (!lowering::IsVariableIn(module, global, storage)) return std::nullopt;
+  if (!IsVariableIn(module, global, storage)) return std::nullopt;
   const Decorations* decorations = &module.symbol(global).decorations;
-  const auto& members = module[module.types.WithoutArrays(module.PointeeOf(global))].members;
+  const auto& members = module[module.InnermostOf(global)].members;
   if (!decorations->Has(Decoration::Location) && !members.empty()) {
     decorations = &members[0].decorations;
   }
@@ -47,7 +48,7 @@ Type InArraysOf(Module& module, Type shape, size_t depth, Type element) {
 }
 
 uint32_t LanesOfVariable(const Module& module, Value variable) {
-  return module.types.LaneCount(module.types.WithoutArrays(module.PointeeOf(variable)));
+  return module.types.LaneCount(module.InnermostOf(variable));
 }
 
 }  // namespace
@@ -68,8 +69,7 @@ std::vector<Varying> MatchVaryings(Module& producer, Module& consumer) {
     varyings.push_back({output, input});
     Decorations& decorations = producer.symbol(output).decorations;
     if (!input) {
-      const Type lane =
-          producer.types.Lane(producer.types.WithoutArrays(producer.PointeeOf(output)));
+      const Type lane = producer.types.Lane(producer.InnermostOf(output));
       if (consumer.stage == Stage::kFragment && producer[lane].is_int())
         decorations.Set(Decoration::Flat);
       continue;
@@ -94,8 +94,7 @@ void AddMatchingInput(const Module& producer, Module& fragment, Varying& varying
 }
 
 void MentionInput(Module& module, Value input) {
-  std::vector<Value>& body = module[module.entry].region.body;
-  body.insert(body.begin(), module.Add(Op::Load, module.PointeeOf(input), {input}));
+  lowering::PrependToEntry(module, {module.Add(Op::Load, module.PointeeOf(input), {input})});
 }
 
 Value GatherIntoBlock(Module& module, std::span<const Value> variables,
@@ -136,14 +135,18 @@ Value GatherIntoBlock(Module& module, std::span<const Value> variables,
   return module.globals.emplace_back(gathered);
 }
 
+Value ReplaceInnermost(Module& module, Value variable, Type innermost) {
+  if (innermost == module.InnermostOf(variable)) return variable;
+  const Value copy =
+      lowering::CopyVariable(module, variable, module.StorageOf(variable),
+                             module.types.WithInnermost(module.PointeeOf(variable), innermost));
+  lowering::ReplaceVariable(module, variable, copy);
+  return copy;
+}
+
 Value WidenVariable(Module& module, Value variable, uint32_t lanes) {
-  const Type narrow = module.PointeeOf(variable);
-  const Type lane = module.types.Lane(module.types.WithoutArrays(narrow));
-  const Value wide = lowering::CopyVariable(
-      module, variable, module.StorageOf(variable),
-      InArraysOf(module, narrow, SIZE_MAX, module.types.Vector(lane, lanes)));
-  lowering::ReplaceVariable(module, variable, wide);
-  return wide;
+  const Type lane = module.types.Lane(module.InnermostOf(variable));
+  return ReplaceInnermost(module, variable, module.types.Vector(lane, lanes));
 }
 
 }  // namespace glsl_link::codegen

@@ -29,6 +29,9 @@ void MentionInput(ir::Module& module, ir::Value input);
 ir::Value GatherIntoBlock(ir::Module& module, std::span<const ir::Value> variables,
                           const std::string& block_name, size_t depth);
 
+// Gives the variable another type under its dimensions. Returns the variable that stands for it.
+ir::Value ReplaceInnermost(ir::Module& module, ir::Value variable, ir::Type innermost);
+
 // Gives a vector, or the vectors of an array, `lanes` lanes. Returns the new variable.
 ir::Value WidenVariable(ir::Module& module, ir::Value variable, uint32_t lanes);
 

@@ -69,14 +69,10 @@ bool CheckEnvironment(const Module& module, Environment environment, Diagnostics
 }
 
 Type AsPlainBlock(Module& module, Type type) {
-  TypeInfo info = module[type];
-  if (info.is_array()) {
-    info.element = AsPlainBlock(module, info.element);
-  } else {
-    info.decorations.Remove(Decoration::BufferBlock);
-    info.decorations.Set(Decoration::Block);
-  }
-  return module.types.Intern(std::move(info));
+  TypeInfo block = module[module.types.WithoutArrays(type)];
+  block.decorations.Remove(Decoration::BufferBlock);
+  block.decorations.Set(Decoration::Block);
+  return module.types.WithInnermost(type, module.types.Intern(std::move(block)));
 }
 
 void UseStorageBufferClass(Module& module) {

@@ -208,7 +208,7 @@ uint32_t GlobalWriter::DefineSymbol(Value value, bool with_name) {
   // A variable that holds references must say whether they alias.
   if (module_[value].op == Op::Variable && !symbol.decorations.Has(Decoration::AliasedPointer) &&
       !symbol.decorations.Has(Decoration::RestrictPointer) &&
-      module_[module_.types.WithoutArrays(module_.PointeeOf(value))].is_pointer()) {
+      module_[module_.InnermostOf(value)].is_pointer()) {
     decorations_.Write(Op::Decorate, {id, static_cast<uint32_t>(Decoration::AliasedPointer)});
   }
   return id;

@@ -10,7 +10,7 @@
 #include <tuple>
 #include <utility>
 
-#include "codegen/spirv/refuse.h"
+#include "codegen/refuse.h"
 #include "lowering/redirect.h"
 #include "lowering/target/combine_samplers.h"
 #include "lowering/target/resources.h"
@@ -19,12 +19,12 @@ namespace glsl_link::codegen {
 namespace {
 
 using namespace ir;
-using lowering::IsVariableIn;
 using lowering::ResourceKind;
 
 constexpr std::string_view kLocationSpace = "uniform_location";
 
-constexpr std::array<std::pair<Capability, std::string_view>, 7> kVulkanOnly = {{
+constexpr std::array<std::pair<Capability, std::string_view>, 8> kVulkanOnly = {{
+    {Capability::WorkgroupMemoryExplicitLayoutKHR, "a shared block"},
     {Capability::PhysicalStorageBufferAddresses, "a buffer reference"},
     {Capability::RayQueryKHR, "a ray query"},
     {Capability::RuntimeDescriptorArray, "a descriptor array without a size"},
@@ -51,13 +51,13 @@ Type WithoutLayout(Module& module, Type type) {
 
 Type WithoutBools(Module& module, Type type) {
   TypeInfo info = module[type];
-  if (info.is_bool()) return module.types.Uint();
+  if (info.is_bool()) return module.types.Int();
   if (info.element && !info.is_pointer()) info.element = WithoutBools(module, info.element);
   for (StructMember& member : info.members) member.type = WithoutBools(module, member.type);
   return module.types.Intern(std::move(info));
 }
 
-void MakeBoolsUints(Module& module) {
+void MakeBoolsInts(Module& module) {
   ValueMap<Value> replacements;
   for (const Value global : module.globals) {
     if (!IsVariableIn(module, global, StorageClass::UniformConstant)) continue;
@@ -172,7 +172,7 @@ class OpenGlLowerer {
       if (module.Has(capability))
         Refuse(diagnostics_, module[module.entry].position, "OpenGL", what);
     }
-    if (!options_.has_bool_uniforms) MakeBoolsUints(module);
+    if (options_.for_spirv) MakeBoolsInts(module);
     const auto samplers = lowering::CombineSamplers(module, diagnostics_);
     const auto block_names = MakeBlocksLoose(module, from_vulkan_ && !options_.has_uniform_blocks);
     for (const Value global : module.globals) {
@@ -208,10 +208,10 @@ class OpenGlLowerer {
     } else {
       placement.kind = Placement::Kind::kUniform;
     }
-    for (const Decoration kind :
-         {Decoration::DescriptorSet, Decoration::Binding, Decoration::Location}) {
-      decorations.Remove(kind);
-    }
+    decorations.Remove(Decoration::DescriptorSet);
+    decorations.Remove(Decoration::Binding);
+    if (from_vulkan_ || !options_.for_spirv) decorations.Remove(Decoration::Location);
+    if (placement.space == kLocationSpace) placement.slot = decorations.Get(Decoration::Location);
     std::string key = placement.space + placement.name;
     if (from_vulkan_) {
       key += fmt::format(" {}", module[variable].flags & kRelaxed);
@@ -276,9 +276,16 @@ std::vector<OpenGlUniform> LowerToOpenGl(Program& program, const OpenGlOptions& 
 
 void NumberEveryUniform(std::vector<OpenGlUniform>& uniforms) {
   std::map<std::string, uint32_t> ends;  // By space.
+  uint32_t& locations = ends[std::string(kLocationSpace)];
   for (const OpenGlUniform& uniform : uniforms) {
     uint32_t& end = ends[uniform.placement.space];
     if (uniform.placement.slot) end = std::max(end, *uniform.placement.slot + SlotCount(uniform));
+    // A sampler or an image has locations besides its units.
+    const auto& [module, variable] = uniform.declarations[0];
+    if (const auto location = module->symbol(variable).decorations.Get(Decoration::Location)) {
+      locations =
+          std::max(locations, *location + UniformLocations(*module, module->PointeeOf(variable)));
+    }
   }
   for (OpenGlUniform& uniform : uniforms) {
     if (uniform.placement.slot) continue;

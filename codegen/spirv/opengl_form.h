@@ -23,12 +23,14 @@ struct OpenGlUniform {
 
 struct OpenGlOptions {
   bool has_uniform_blocks = true;  // If not, those of a Vulkan source become loose structs.
-  bool has_bool_uniforms = true;   // If not, they become uints.
+  // A loose bool becomes an int, which glUniform1i still sets, and each loose uniform keeps the
+  // location that the link gave it.
+  bool for_spirv = false;
 };
 
 // Leaves no descriptor set, push constant, or separate texture or sampler. A Vulkan source's
 // resources get slots in order of set and binding, in each of OpenGL's spaces. An OpenGL source's
-// keep the bindings and locations that it wrote, and have no others.
+// keep the bindings and locations that it wrote.
 std::vector<OpenGlUniform> LowerToOpenGl(ir::Program& program, const OpenGlOptions& options,
                                          ir::Diagnostics& diagnostics);
 

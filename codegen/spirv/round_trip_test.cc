@@ -1,5 +1,3 @@
-
-
 #include <catch2/catch.hpp>
 #include <random>
 

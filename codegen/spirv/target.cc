@@ -8,9 +8,9 @@
 #include <utility>
 #include <vector>
 
+#include "codegen/refuse.h"
 #include "codegen/spirv/environment.h"
 #include "codegen/spirv/opengl_form.h"
-#include "codegen/spirv/refuse.h"
 #include "codegen/spirv/writer.h"
 #include "lowering/target/built_ins.h"
 #include "lowering/target/legacy_built_ins.h"
@@ -68,8 +68,7 @@ std::optional<TargetOutput> EmitOpenGlSpirv(Program program,
   if (program.dialect == Dialect::kOpenGl) lowering::ConvertLegacyBuiltIns(program, diagnostics);
   lowering::ConvertClipSpace(program, assumed_clip, lowering::kOpenGlClip,
                              /*has_coordinate_layouts=*/true, diagnostics);
-  std::vector<OpenGlUniform> uniforms =
-      LowerToOpenGl(program, {.has_bool_uniforms = false}, diagnostics);
+  std::vector<OpenGlUniform> uniforms = LowerToOpenGl(program, {.for_spirv = true}, diagnostics);
   if (diagnostics.error_count() != errors) return std::nullopt;
   NumberEveryUniform(uniforms);
   for (LinkedStage& stage : program.stages) {

@@ -8,6 +8,15 @@ cc_binary(
     ],
 )
 
+cc_test(
+    name = "clip_test",
+    srcs = ["clip_test.cc"],
+    deps = [
+        "//third_party:catch2",
+        "//tools/render:check",
+    ],
+)
+
 [sh_test(
     name = name,
     srcs = [name + ".py"],
@@ -22,6 +31,10 @@ cc_binary(
         "PYTHONPATH": ".",
     },
 ) for name, data in {
+    "opengl_test": [
+        "//tools/generate:python",
+        "//tools/render:python",
+    ],
     "targets_test": [
         ":worker",
         "//testdata:cases",

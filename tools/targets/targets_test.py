@@ -13,6 +13,7 @@ from tools.targets.hlsl import render_hlsl
 from tools.targets.structs import hlsl_disagreement, msl_disagreement
 
 TARGETS = ["glsl", "glsl120", "glsl330", "essl100", "essl300", "essl320", "hlsl50", "msl21"]
+WORKER = Path("tools/targets/worker")
 
 
 def examples() -> list[Program]:
@@ -32,9 +33,14 @@ class TargetsTest(unittest.TestCase):
                 self.assertGreater(report.emitted, 5)
 
     def test_hlsl_draws_what_the_sources_draw(self) -> None:
-        tally = render_hlsl(examples(), Path("tools/targets/worker"), [])
+        tally = render_hlsl(examples(), WORKER, [])
         self.assertLessEqual(tally.outcomes.keys(), {"same", "refused"})
         self.assertGreater(tally.outcomes["same"], 0)
+
+    def test_hlsl_that_we_reshape_draws_the_same(self) -> None:
+        cases = ("targets/hlsl-images", "targets/hlsl-fxc-forms")
+        tally = render_hlsl(itertools.chain(*map(golden_programs, cases)), WORKER, [])
+        self.assertEqual(tally.outcomes, {"same": len(cases)})
 
     def test_a_hole_in_a_signature_is_found(self) -> None:
         both = "    float2 a : TEXCOORD0;\n    float2 b : TEXCOORD1;\n"

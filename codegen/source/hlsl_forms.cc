@@ -1,0 +1,153 @@
+#include "codegen/source/hlsl_forms.h"
+
+#include <vector>
+
+#include "ir/builder.h"
+#include "ir/walk.h"
+
+namespace glsl_link::codegen {
+namespace {
+
+using namespace ir;
+
+// `vector` with `part` in the lane that `index` names.
+Value WithLane(Builder& builder, Value vector, Value part, Value index) {
+  Module& module = builder.module();
+  const Type type = module.TypeOf(vector);
+  std::vector<Value> lanes;
+  for (uint32_t lane = 0; lane < module.types.LaneCount(type); ++lane) {
+    const Value is_named = builder.Emit(Op::IEqual, module.types.Bool(),
+                                        {index, module.Scalar(module.TypeOf(index), lane)});
+    lanes.push_back(builder.Emit(Op::Select, module.TypeOf(part),
+                                 {is_named, part, builder.Extract(vector, {lane})}));
+  }
+  return builder.Compose(type, lanes);
+}
+
+// Returns whether it did. Memory that other invocations see is left alone, as they may own the
+// other lanes.
+bool StoreWholeVector(Builder& builder, const Instruction& store) {
+  Module& module = builder.module();
+  const StorageClass storage = module.StorageOf(store.args[0]);
+  if (!module[module.PointeeOf(store.args[0])].is_scalar() ||
+      (storage != StorageClass::Function && storage != StorageClass::Private &&
+       storage != StorageClass::Output)) {
+    return false;
+  }
+  const Value root = RootOf(module, store.args[0]);
+  std::vector<Value> indices = IndicesOf(module, store.args[0]);
+  if (indices.empty() || module.BitsOf(indices.back())) return false;
+  const Value lane = indices.back();
+  indices.pop_back();
+  const Value vector = builder.AccessChain(root, indices);
+  if (!module[module.PointeeOf(vector)].is_vector()) return false;
+  builder.Store(vector, WithLane(builder, builder.Load(vector), store.args[1], lane));
+  return true;
+}
+
+// Makes each case leave its switch by a break or a return.
+class SwitchRewriter {
+ public:
+  SwitchRewriter(Module& module, Function& function, Value selection)
+      : module_(module), function_(function), selection_(selection) {}
+
+  // `outside` stands where the switch does, and gets it.
+  void Run(Builder& outside) {
+    for (Region& region : module_.construct(selection_).regions) RewriteExits(region);
+    if (continues_) outside.Store(continues_, module_.Bool(false));
+    outside.Append(selection_);
+    if (!continues_) return;
+    std::vector<Region>& arms = module_.construct(outside.If(outside.Load(continues_))).regions;
+    Builder then(module_, arms[0].body);
+    std::vector<Value> passed;
+    for (const Value variable : passed_) passed.push_back(then.Load(variable));
+    then.Emit(Op::Continue, {}, passed);
+    Builder(module_, arms[1].body).Emit(Op::Yield, {});
+  }
+
+ private:
+  Value AddLocal(Type type) {
+    return function_.locals.emplace_back(module_.AddVariable(StorageClass::Function, type, {}));
+  }
+
+  // An inner switch has been rewritten already, and an inner loop has its own continues.
+  void RewriteExits(Region& region) {
+    for (const Value value : region.body) {
+      if (module_[value].op != Op::If) continue;
+      for (Region& nested : module_.construct(value).regions) RewriteExits(nested);
+    }
+    const Instruction& exit = module_[region.exit()];
+    const bool discards = exit.op == Op::Kill || exit.op == Op::TerminateInvocation;
+    if (!discards && exit.op != Op::Continue) return;
+    region.body.pop_back();
+    Builder builder(module_, region.body);
+    if (discards) {
+      builder.Emit(Op::DemoteToHelperInvocation, {});  // Which is all that HLSL's `discard` does.
+      if (module_[function_.return_type].op == Op::TypeVoid) {
+        builder.Emit(Op::Return, {});
+      } else {
+        builder.Emit(Op::ReturnValue, {}, {module_.Zero(function_.return_type)});
+      }
+      return;
+    }
+    StoreContinue(builder, exit);
+    std::vector<Value> results;
+    for (const Value result : module_.construct(selection_).results) {
+      results.push_back(module_.Zero(module_.TypeOf(result)));
+    }
+    builder.Emit(Op::BreakSwitch, {}, results);
+  }
+
+  void StoreContinue(Builder& builder, const Instruction& exit) {
+    if (!continues_) {
+      continues_ = AddLocal(module_.types.Bool());
+      for (const Value arg : exit.args) passed_.push_back(AddLocal(module_.TypeOf(arg)));
+    }
+    builder.Store(continues_, module_.Bool(true));
+    for (size_t index = 0; index < passed_.size(); ++index) {
+      builder.Store(passed_[index], exit.args[index]);
+    }
+  }
+
+  Module& module_;
+  Function& function_;
+  Value selection_;
+  Value continues_;            // A local that says whether a case asked for the loop's next round.
+  std::vector<Value> passed_;  // Locals for what it passed to that round.
+};
+
+}  // namespace
+
+void SnapInterpolationOffsets(Module& module) {
+  if (!module.Has(Capability::InterpolationFunction)) return;
+  RewriteInstructions(module, [&](Value value, Builder& builder) {
+    if (module[value].op != Op::InterpolateAtOffset) return true;
+    Value& offset = module[value].args[1];
+    const Type type = module.TypeOf(offset);
+    const auto splat = [&](float lane) { return module.Splat(type, module.Float(lane)); };
+    offset = builder.Emit(Op::Floor, type, {builder.Emit(Op::FMul, type, {offset, splat(16)})});
+    offset = builder.Emit(Op::FClamp, type, {offset, splat(-8), splat(7)});
+    offset = builder.Emit(Op::ConvertFToS, module.types.Vector(module.types.Int(), 2), {offset});
+    return true;
+  });
+}
+
+void AvoidWhatFxcRefuses(Module& module) {
+  for (const FunctionId id : module.functions) {
+    RewriteInstructions(module, module[id].region, [&](Value value, Builder& builder) {
+      const Instruction& instruction = module[value];
+      const std::span<const Value> args = instruction.args;
+      if (instruction.op == Op::Store) return !StoreWholeVector(builder, instruction);
+      if (instruction.op == Op::VectorInsertDynamic) {
+        module.Replace(value, WithLane(builder, args[0], args[1], args[2]));
+        return false;
+      }
+      if (instruction.op != Op::Switch) return true;
+      SwitchRewriter(module, module[id], value).Run(builder);
+      return false;
+    });
+  }
+  module.ResolveAliases();
+}
+
+}  // namespace glsl_link::codegen

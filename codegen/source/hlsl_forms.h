@@ -1,0 +1,15 @@
+#pragma once
+
+#include "ir/module.h"
+
+namespace glsl_link::codegen {
+
+// Gives interpolateAtOffset the whole sixteenths of a pixel that HLSL takes. The module is then fit
+// only for SPIRV-Cross.
+void SnapInterpolationOffsets(ir::Module& module);
+
+// Rewrites three forms that FXC refuses: a case that ends in `discard` (its error X3533),
+// `continue` in a switch (X3708), and a store to a vector's lane by a variable index (X3500).
+void AvoidWhatFxcRefuses(ir::Module& module);
+
+}  // namespace glsl_link::codegen
