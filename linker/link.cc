@@ -24,6 +24,7 @@ CapturePlan CheckRules(const ProgramScope& program, Diagnostics& diagnostics) {
   const bool is_pipeline = diagnostics.error_count() == errors;
   for (const StageScope& stage : program.stages) {
     CheckFunctions(stage, diagnostics);
+    CheckSpecialization(stage, diagnostics);
     CheckStageQualifiers(stage, program, diagnostics);
     CheckLocations(stage, program, diagnostics);
     CheckStreams(stage, program, diagnostics);

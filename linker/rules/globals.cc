@@ -208,32 +208,6 @@ void CheckMemberNames(const std::vector<Origin>& globals, bool across_stages,
   }
 }
 
-// constant-id (GLSL 4.11): the files of a stage share one value for each id.
-void CheckConstantIds(const StageScope& stage, Diagnostics& diagnostics) {
-  std::map<uint32_t, Origin> by_id;
-  for (const StageGlobal& global : stage.globals) {
-    for (const Origin& here : global.origins) {
-      const Module& module = here.unit->module;
-      const std::optional<uint32_t> id =
-          module.symbol(here.global->variable).decorations.Get(Decoration::SpecId);
-      if (!id) continue;
-      const Origin there = by_id.try_emplace(*id, here).first->second;
-      const Instruction& one = module[here.global->variable];
-      const Instruction& other = there.unit->module[there.global->variable];
-      const bool same_type = module[one.type] == there.unit->module[other.type];
-      if (there.unit == here.unit ||
-          (same_type && one.op == other.op && std::ranges::equal(one.literals, other.literals))) {
-        continue;
-      }
-      diagnostics
-          .Error("constant-id", PositionOf(here),
-                 fmt::format("constant_id {} has another {} in {}", *id,
-                             same_type ? "default value" : "type", there.unit->files[0]->name))
-          .AddNote(PositionOf(there), "declared here");
-    }
-  }
-}
-
 // block-definition: a buffer reference is a block that declares no global, and is known by its
 // name.
 void CheckBufferReferences(const StageScope& stage, Diagnostics& diagnostics) {
@@ -268,7 +242,7 @@ void CheckGlobals(const ProgramScope& program, Diagnostics& diagnostics) {
       if (!IsResource(*global)) CheckDeclarations(global.origins, program, diagnostics);
     }
     CheckMemberNames(globals, false, diagnostics);
-    CheckConstantIds(stage, diagnostics);
+
     CheckBufferReferences(stage, diagnostics);
   }
   std::vector<Origin> resources;

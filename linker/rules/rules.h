@@ -22,6 +22,7 @@ void CheckLimits(const ProgramScope& program, ir::Diagnostics& diagnostics);
 
 // Of one stage.
 void CheckFunctions(const StageScope& stage, ir::Diagnostics& diagnostics);
+void CheckSpecialization(const StageScope& stage, ir::Diagnostics& diagnostics);
 void CheckStageQualifiers(const StageScope& stage, const ProgramScope& program,
                           ir::Diagnostics& diagnostics);
 void CheckLocations(const StageScope& stage, const ProgramScope& program,
