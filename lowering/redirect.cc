@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "ir/opt/lanes.h"
 #include "ir/walk.h"
 #include "lowering/convert.h"
 
@@ -128,7 +129,7 @@ Value CopyVariable(Module& module, Value variable, StorageClass storage, Type po
 Value PrivateCopy(Module& module, Value variable) {
   const Type type = module.PointeeOf(variable);
   const Value copy = module.AddVariable(StorageClass::Private, type, {});
-  module.SetArgs(copy, {module.Zero(type)});
+  if (HasZero(module, type)) module.SetArgs(copy, {module.Zero(type)});
   return copy;
 }
 

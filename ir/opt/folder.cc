@@ -66,7 +66,11 @@ Value Folder::Number(Value value) {
 
 Value Folder::Fold(Value value) {
   const Instruction& instruction = module_[value];
-  // NonUniform must stay on the very instruction that has it.
+  // NonUniform must stay on the very instruction that has it. A copy of a sampled image must also
+  // stay in its user's block, as the original does.
+  if (instruction.op == Op::CopyObject && module_[instruction.type].op == Op::TypeSampledImage) {
+    return Append(value);
+  }
   if ((instruction.flags & kNonUniform) != 0) return Number(value);
   // As with lanes, what a sum starts from is zero if it was never set.
   if (Is(instruction.op, kLanewise) && instruction.op != Op::Select) ZeroUndefinedArguments(value);
@@ -79,7 +83,9 @@ Value Folder::Fold(Value value) {
 void Folder::ZeroUndefinedArguments(Value value) {
   for (Value& arg : module_[value].args) {
     const Type type = module_.TypeOf(arg);
-    if (module_[arg].op == Op::Undef && !IsStorageOnly(module_, type)) arg = module_.Zero(type);
+    if (module_[arg].op == Op::Undef && !IsStorageOnly(module_, type) && HasZero(module_, type)) {
+      arg = module_.Zero(type);
+    }
   }
 }
 

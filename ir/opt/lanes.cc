@@ -1,5 +1,7 @@
 #include "ir/opt/lanes.h"
 
+#include <algorithm>
+
 namespace glsl_link::ir {
 namespace {
 
@@ -57,6 +59,13 @@ bool IsStorageOnly(const Module& module, Type type) {
   }
   if (info.bits == 8) return !module.Has(Capability::Int8);
   return info.bits == 16 && !module.Has(info.is_float() ? Capability::Float16 : Capability::Int16);
+}
+
+bool HasZero(const Module& module, Type type) {
+  const TypeInfo& info = module[module.types.WithoutArrays(type)];
+  return !info.is_pointer() && std::ranges::all_of(info.members, [&](const StructMember& member) {
+    return HasZero(module, member.type);
+  });
 }
 
 }  // namespace glsl_link::ir

@@ -40,4 +40,7 @@ Lane SourceOf(const Module& module, Lane lane);
 // Whether the module's capabilities allow only loads, stores and conversions of `type`'s lanes.
 bool IsStorageOnly(const Module& module, Type type);
 
+// Whether Module::Zero may be asked for `type`. SPIR-V has no null buffer reference.
+bool HasZero(const Module& module, Type type);
+
 }  // namespace glsl_link::ir
