@@ -66,6 +66,7 @@ class Forwarder {
           firsts_.try_emplace({ClassOf(boundary_, varying), writes}, &varying, lane);
       if (const auto [other, other_lane] = first->second; !is_new) {
         Note(varying, varying.merged, lane, "repeats " + producer_.symbol(other->output).name);
+        producer_[other->output].flags &= producer_[varying.output].flags;  // The higher precision.
         return {other->input, other_lane};
       }
     }
@@ -79,7 +80,7 @@ class Forwarder {
   }
 
   Boundary& boundary_;
-  const Module& producer_;
+  Module& producer_;
   Module& consumer_;
   const ValueMap<LaneWrites> written_;
   UniformMover mover_;

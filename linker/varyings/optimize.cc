@@ -38,6 +38,7 @@ class ProgramOptimizer {
       Inspect("flatten", boundary);
     }
     for (LinkedStage& stage : program_.stages) lowering::StoreInitialOutputs(stage.module);
+    CheckKeptNames(program_, options_.keep, diagnostics);
     if (options_.explain) StartReports();
     // Whether a program links never depends on the level.
     if (options_.level == 0 && Fits()) {

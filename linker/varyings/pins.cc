@@ -1,6 +1,9 @@
 #include "linker/varyings/pins.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <string_view>
 
 #include "ir/declarations.h"
 #include "ir/opt/memory.h"
@@ -13,12 +16,18 @@ using namespace ir;
 
 namespace {
 
-// "Block" and "Block.member" name the pieces below them, and "array" its elements.
+// A name covers the pieces below it, as "Block" does its members, and the variable that it is a
+// part of, as "array[1]" does "array".
 bool IsNamedBy(const Symbol& symbol, const std::string& name) {
+  const auto holds = [](std::string_view whole, std::string_view part) {
+    return part.starts_with(whole) &&
+           (part.size() == whole.size() || part[whole.size()] == '.' || part[whole.size()] == '[');
+  };
   if (symbol.declaration != nullptr && symbol.declaration->name == name) return true;
-  const std::string& own = symbol.name;
-  return own.starts_with(name) &&
-         (own.size() == name.size() || own[name.size()] == '.' || own[name.size()] == '[');
+  const bool is_whole_block = symbol.declaration != nullptr && symbol.declaration->is_block() &&
+                              symbol.declaration->name == symbol.name;
+  const std::string& own = is_whole_block ? symbol.declaration->link_name() : symbol.name;
+  return holds(name, own) || holds(own, name);
 }
 
 bool AsksForSampleRate(const Module& module, Value input) {
@@ -73,6 +82,23 @@ std::optional<std::string> WhyPinned(const Boundary& boundary, const Varying& va
     return "a specialisation constant gives its size";
   }
   return std::nullopt;
+}
+
+void CheckKeptNames(const Program& program, const std::vector<std::string>& keep,
+                    Diagnostics& diagnostics) {
+  for (const std::string& name : keep) {
+    const auto declares_it = [&](const LinkedStage& stage) {
+      const Module& module = stage.module;
+      return std::ranges::any_of(module.globals, [&](Value global) {
+        const bool is_varying = IsVariableIn(module, global, StorageClass::Input) ||
+                                IsVariableIn(module, global, StorageClass::Output);
+        return is_varying && IsNamedBy(module.symbol(global), name);
+      });
+    };
+    if (std::ranges::any_of(program.stages, declares_it)) continue;
+    diagnostics.Warning("keep-name", {},
+                        fmt::format("--keep names '{}', but no varying has that name", name));
+  }
 }
 
 Value HoldSampleRate(Module& fragment) {

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "ir/diagnostics.h"
+#include "ir/program.h"
 #include "linker/varyings/boundary.h"
 
 namespace glsl_link::linker::varyings {
@@ -18,6 +20,10 @@ bool IsCaptured(const ir::Module& producer, ir::Value output);
 // Why the varying must stay as it is declared, if it must. `keep` is OptimizeOptions::keep.
 std::optional<std::string> WhyPinned(const Boundary& boundary, const Varying& varying,
                                      const std::vector<std::string>& keep);
+
+// Warns of each name in `keep` that no varying has. Only a warning, as another permutation may.
+void CheckKeptNames(const ir::Program& program, const std::vector<std::string>& keep,
+                    ir::Diagnostics& diagnostics);
 
 // A fragment shader that names gl_SampleID, gl_SamplePosition or a `sample` input runs once for
 // each sample, even if the read is dead. This pins one such input, and adds a read that cannot die,
