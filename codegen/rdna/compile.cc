@@ -51,6 +51,7 @@ Allocation Lower(Shader& shader, RegisterLimits limits, ir::PassRunner& runner) 
     TidyBranches(function);
     Shorten(function);
     InsertWaits(function);
+    AddIslands(function);
   });
   return allocation;
 }

@@ -70,7 +70,8 @@ TEST_CASE("the emulator runs LLVM's code as lavapipe runs the same program") {
 
 TEST_CASE("implicit levels of detail are lavapipe's, where no device has to approximate them") {
   const std::vector<std::string> program = {"pixels.vert", "levels.frag"};
-  const render::Verdict verdict = CheckTampered(program, [](Object&) {}, true);
+  const render::Verdict verdict = CheckTampered(
+      program, [](Object&) {}, true);
   INFO(verdict.detail);
   CHECK(verdict.outcome == Kind::kSame);
   const auto take_first_level = [](Instruction& sample) { sample.name = "image_sample_lz"; };
@@ -113,7 +114,8 @@ TEST_CASE("planted faults are caught") {
 }
 
 TEST_CASE("programs that lavapipe cannot run pass their own checks") {
-  Request request = RequestFor({GENERATE(as<std::string>(), "subgroups.comp", "references.comp")});
+  Request request =
+      RequestFor({GENERATE(as<std::string>(), "subgroups.comp", "references.comp", "long.comp")});
   request.options.targets = {"gfx1030"};
   request.options.vgpr_limit = GENERATE(256, 16);
   if (request.options.vgpr_limit == 16) request.options.sgpr_limit = 40;

@@ -248,7 +248,7 @@ class Allocator {
     allocation.vgprs = AllocateBank(Bank::kVector, limits.vgprs,
                                     (lanes + kWaveSize - 1) / kWaveSize, allocation.spilled_vgprs);
     allocation.vgprs = std::max(allocation.vgprs, shader_.input_vgprs);
-    allocation.sgprs = std::max(allocation.sgprs, shader_.scratch_offset_sgpr + 1);
+    allocation.sgprs = std::max(allocation.sgprs, shader_.input_sgprs);
     allocation.first_scratch_slot = function_.scratch_bytes;
     function_.scratch_bytes += 4 * AllocateSlots(Bank::kScratchSlot, allocation.spilled_vgprs);
     for (Instruction* instruction : function_.code) {

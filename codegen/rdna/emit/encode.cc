@@ -68,8 +68,8 @@ class Encoder {
       return;
     }
     const uint32_t distance = labels_[instruction.immediate] - (place + 1);
-    if (distance + 0x8000 > 0xffff) {
-      throw Unsupported{"a branch over more than 128 KiB of code", instruction.position};
+    if (distance + 0x8000 > 0xffff) {  // The islands themselves have grown too long.
+      throw Unsupported{"so many long branches at once", instruction.position};
     }
     words_[place] = (words_[place] & 0xffff0000) | (distance & 0xffff);
   }

@@ -15,4 +15,7 @@ void Shorten(Function& function);
 // Turns fences into waits, and marks runs of loads as clauses.
 void InsertWaits(Function& function);
 
+// In long code, gives the branches that may not reach their labels others to hop by.
+void AddIslands(Function& function);
+
 }  // namespace glsl_link::codegen::rdna

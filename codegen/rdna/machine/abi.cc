@@ -73,7 +73,8 @@ void PlaceInputs(Shader& shader) {
     }
   }
   shader.internal_table_sgpr = registers[kInternalTable];
-  shader.scratch_offset_sgpr = merged ? 5 : next_sgpr;
+  shader.scratch_offset_sgpr = merged ? 5 : next_sgpr++;
+  shader.input_sgprs = next_sgpr;
   for (Input& input : shader.function.inputs) input.first_register = registers[input.name];
 }
 

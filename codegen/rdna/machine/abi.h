@@ -169,6 +169,7 @@ struct Shader {
   uint64_t enabled_inputs = 0;      // A bit for each InputName.
   uint32_t internal_table_sgpr = 0;
   uint32_t scratch_offset_sgpr = 0;
+  uint32_t input_sgprs = 0;  // Those that the hardware writes, read or not.
   uint32_t input_vgprs = 0;
 
   bool Uses(uint32_t name) const { return (enabled_inputs >> name & 1) != 0; }

@@ -11,6 +11,9 @@ namespace {
 
 using LiveSet = std::vector<uint32_t>;  // Sorted temporaries.
 
+// Conflicts grow as the square of this, and so many values spill anyway.
+constexpr size_t kMostResults = 512;
+
 class Coalescer {
  public:
   explicit Coalescer(Function& function)
@@ -56,6 +59,7 @@ class Coalescer {
   void ForEachPair(const Visit& visit) const {
     for (size_t id = function_.constructs.size(); id-- > 0;) {
       const Construct& construct = function_.constructs[id];
+      if (construct.results.size() > kMostResults) continue;
       for (size_t edge = construct.edges.size(); edge-- > 0;) {
         for (size_t index = 0; index < construct.results.size(); ++index) {
           const Operand result = construct.results[index];

@@ -187,7 +187,7 @@ class PixelPorts : public Ports {
   Operand slopes_[2][2][2];  // Of the perspective and the linear pair, by weight and axis.
 };
 
-void ExportPixel(Builder& build, PipelineState::Pixels& state) {
+void ExportPixel(Builder& build, PipelineState::Pixels& state, ir::Position position) {
   std::vector<uint32_t> slots;
   for (uint32_t slot = 0; slot < kSlotCount; ++slot) {
     uint32_t channels = 0;
@@ -201,7 +201,7 @@ void ExportPixel(Builder& build, PipelineState::Pixels& state) {
       state.color_channels[slot] = channels;
       slots.push_back(slot);
     } else {
-      throw Unsupported{"more than 8 render targets"};
+      throw Unsupported{"more than 8 render targets", position};
     }
   }
   build.Emit({.opcode = Opcode::end_helpers}, {});
@@ -229,7 +229,7 @@ void BuildPixel(const ir::Module& module, Shader& shader, PipelineState& state) 
   Translation stage(build, module, shader, state);
   PixelPorts ports(stage);
   stage.Run(ports);
-  ExportPixel(build, state.pixels);
+  ExportPixel(build, state.pixels, module[module.entry].position);
   build.Finish();
   for (const Instruction* instruction : shader.function.code) {
     const Opcode opcode = instruction->opcode;
