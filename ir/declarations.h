@@ -151,6 +151,7 @@ struct Declarations {
   std::vector<Global> globals;          // In the order of their declarations.
   std::vector<Signature> functions;
   std::vector<StageQualifier> stage_qualifiers;
+  Position first_derivative;  // In a compute shader: the first call that needs a derivative group.
   std::vector<Limit> limits_read;                  // Through gl_Max* constants.
   std::vector<std::string> extension_macros_read;  // Those that the source tests, defined or not.
   bool invariant_all = false;  // `#pragma STDGL invariant(all)`; each output has the qualifier too.

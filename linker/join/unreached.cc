@@ -58,6 +58,36 @@ bool UsesSubgroups(const Module& module) {
   return uses;
 }
 
+bool HoldsFormatlessImage(const Module& module, Type type) {
+  const TypeInfo& info = module[module.types.WithoutArrays(type)];
+  if (info.op == Op::TypeImage) {
+    return info.image.sampled == 2 && info.image.dim != Dim::SubpassData &&
+           info.image.format == ImageFormat::Unknown;
+  }
+  return std::ranges::any_of(
+      info.members, [&](const auto& member) { return HoldsFormatlessImage(module, member.type); });
+}
+
+// SpecializeImageParameters may have replaced all the functions that access an image of no format.
+void RemoveFormatlessAccess(Module& module) {
+  const auto is_formatless = [](Capability capability) {
+    return capability == Capability::StorageImageReadWithoutFormat ||
+           capability == Capability::StorageImageWriteWithoutFormat;
+  };
+  const auto has_image = [&](Value value) {
+    return module[module.TypeOf(value)].op == Op::TypePointer &&
+           HoldsFormatlessImage(module, module.PointeeOf(value));
+  };
+  if (std::ranges::none_of(module.capabilities, is_formatless) ||
+      std::ranges::any_of(module.globals, has_image)) {
+    return;
+  }
+  std::erase_if(module.capabilities, is_formatless);
+  std::erase_if(module.functions, [&](FunctionId id) {
+    return std::ranges::any_of(module[id].region.parameters, has_image);
+  });
+}
+
 // A capability that is not listed here stays.
 bool IsNeeded(Capability capability, const Module& module, const StageScope& stage) {
   switch (capability) {
@@ -81,9 +111,10 @@ bool IsNeeded(Capability capability, const Module& module, const StageScope& sta
 }  // namespace
 
 void RemoveTracesOfUnreachedCode(const StageScope& stage, JoinedStage& joined) {
+  Module& module = joined.module;
+  RemoveFormatlessAccess(module);
   if (stage.units.size() == 1) return;
   RemoveUnusedBuiltIns(stage, joined);
-  Module& module = joined.module;
   std::erase_if(module.capabilities,
                 [&](Capability each) { return !IsNeeded(each, module, stage); });
 }

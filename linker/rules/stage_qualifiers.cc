@@ -98,11 +98,40 @@ void CheckNeededQualifiers(const StageScope& stage, const ProgramScope& program,
   }
 }
 
+// derivative-group (GL_NV_compute_shader_derivatives).
+void CheckDerivativeGroup(const StageScope& stage, Diagnostics& diagnostics) {
+  const StageQualifier* group = stage.FindQualifier("derivative group");
+  if (group == nullptr) {
+    for (const Unit* unit : stage.units) {
+      if (!unit->declarations.first_derivative) continue;
+      diagnostics.Error("derivative-group", unit->declarations.first_derivative,
+                        "this call needs derivatives, but no file of the stage declares their "
+                        "group, as in 'layout(derivative_group_quadsNV) in;'");
+    }
+    return;
+  }
+  const auto size = [&](std::string_view name) {
+    const StageQualifier* declared = stage.FindQualifier(name);
+    if (declared == nullptr) return 1;
+    constexpr int kAnyFit = 4;  // For a size that the host specialises.
+    return declared->value.starts_with("id") ? kAnyFit : std::stoi(declared->value) % kAnyFit;
+  };
+  const int x = size("local_size_x");
+  const int y = size("local_size_y");
+  const bool is_quads = group->value == "derivative_group_quadsNV";
+  if (is_quads ? x % 2 == 0 && y % 2 == 0 : x * y * size("local_size_z") % 4 == 0) return;
+  diagnostics.Error(
+      "derivative-group", group->position,
+      fmt::format("{} needs a workgroup {}", group->value,
+                  is_quads ? "of even width and height" : "whose size is a multiple of 4"));
+}
+
 }  // namespace
 
 void CheckStageQualifiers(const StageScope& stage, const ProgramScope& program,
                           Diagnostics& diagnostics) {
   if (stage.units.size() > 1) CheckFilesAgree(stage, diagnostics);
+  if (stage.stage == Stage::kCompute) CheckDerivativeGroup(stage, diagnostics);
   // A SPIR-V entry point comes with its modes, which for tessellation either stage may hold.
   if (!stage.entry || !IsSpirv(*stage.units[stage.entry.unit])) {
     CheckNeededQualifiers(stage, program, diagnostics);

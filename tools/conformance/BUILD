@@ -10,8 +10,9 @@
         "PYTHONPATH": ".",
     },
 ) for name in [
+    "compile_test",
     "execution_test",
-    "verdicts_test",
+    "link_test",
 ]]
 
 filegroup(

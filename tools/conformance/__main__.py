@@ -1,7 +1,7 @@
 """Runs the tests of Debian's piglit package.
 
-`link` compares link verdicts. It fails on a miss that known_misses.txt does not list, and on a
-listed one that has come right.
+`compile` compares the verdicts on single files, and `link` those on programs. Each fails on a miss
+that compile_misses.txt or link_misses.txt does not list, and on a listed one that has come right.
 
 `execution` runs the tests that draw, with our GLSL in place of their shaders. It fails on a wrong
 picture, and if more than one in twenty is refused. Options that it does not know go to glsl-link.
@@ -11,14 +11,24 @@ import argparse
 import sys
 from pathlib import Path
 
+from tools.conformance.compile import check_compiles, find_compile_tests
 from tools.conformance.execution import check_execution, find_execution_tests
+from tools.conformance.link import LinkTest, check_links, find_link_tests
 from tools.conformance.shader_test import find_piglit, parse
-from tools.conformance.verdicts import LinkTest, check_verdicts, find_link_tests
 
 
 def read_list(path: Path) -> list[str]:
     rows = (line.split("\t")[0] for line in path.read_text(encoding="utf-8").splitlines())
-    return [name for name in rows if name.endswith(".shader_test")]
+    return [name for name in rows if name.startswith(("tests/", "generated_tests/"))]
+
+
+def run_compile(piglit: Path, arguments: argparse.Namespace) -> bool:
+    if arguments.list:
+        names = read_list(arguments.list)
+    else:
+        names = list(find_compile_tests(piglit, ["tests", "generated_tests"]))
+    names = [name for name in names[:: arguments.every] if arguments.only in name]
+    return check_compiles(piglit, names)
 
 
 def run_link(piglit: Path, arguments: argparse.Namespace) -> bool:
@@ -26,7 +36,7 @@ def run_link(piglit: Path, arguments: argparse.Namespace) -> bool:
         tests = [LinkTest(name, parse(piglit / name)) for name in read_list(arguments.list)]
     else:
         tests = list(find_link_tests(piglit))
-    return check_verdicts([test for test in tests if arguments.only in test.name])
+    return check_links([test for test in tests if arguments.only in test.name])
 
 
 def run_execution(piglit: Path, arguments: argparse.Namespace) -> bool:
@@ -38,7 +48,7 @@ def run_execution(piglit: Path, arguments: argparse.Namespace) -> bool:
     return check_execution(piglit, names, arguments.options)
 
 
-SUITES = {"link": run_link, "execution": run_execution}
+SUITES = {"compile": run_compile, "link": run_link, "execution": run_execution}
 
 
 def main() -> int:
@@ -46,7 +56,7 @@ def main() -> int:
     parser.add_argument("suite", nargs="?", choices=SUITES, help="by default, all of them")
     parser.add_argument("--list", type=Path, help="run the tests in this table's first column")
     parser.add_argument("--only", default="", help="run the tests whose paths contain this")
-    parser.add_argument("--every", type=int, default=1, help="run one execution test in so many")
+    parser.add_argument("--every", type=int, default=1, help="one compile or execution test in N")
     arguments, options = parser.parse_known_args()
     arguments.options = options
     if arguments.list and not arguments.suite:

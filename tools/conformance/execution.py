@@ -8,9 +8,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tools.conformance.runner import Run, run_all, run_alone
-from tools.conformance.shader_test import PASSTHROUGH, SUFFIXES, ShaderTest, parse, run_glsl_link
+from tools.conformance.shader_test import (
+    COMPILE_ERROR,
+    LINK_ERROR,
+    PASSTHROUGH,
+    SUFFIXES,
+    TARGET_ERROR,
+    ShaderTest,
+    parse,
+    run_glsl_link,
+)
 
-REFUSAL_STATUSES = (2, 3, 4)
+REFUSAL_STATUSES = (COMPILE_ERROR, LINK_ERROR, TARGET_ERROR)
 REQUIRED_SHARE = 0.95
 
 

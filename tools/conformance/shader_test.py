@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+COMPILE_ERROR, LINK_ERROR, TARGET_ERROR = 2, 3, 4  # Exit statuses.
 SUFFIXES = {
     "vertex shader": "vert",
     "tessellation control shader": "tesc",
@@ -102,9 +103,10 @@ def parse(path: Path) -> ShaderTest:
 
 def find_piglit() -> Path:
     """The folder of Debian's piglit package that holds tests/ and bin/."""
-    for folder in sorted(Path("/usr/lib").glob("*/piglit")):
-        return folder
-    raise SystemExit("conformance: Debian's piglit package is not installed")
+    folder = min(Path("/usr/lib").glob("*/piglit"), default=None)
+    if folder is None:
+        raise SystemExit("conformance: Debian's piglit package is not installed")
+    return folder
 
 
 def run_glsl_link(arguments: list[str]) -> subprocess.CompletedProcess[str]:

@@ -1,3 +1,5 @@
+load(":hooks.bzl", "HOOK_LINKOPTS", "HOOK_MACROS")
+
 # Debian's glslang has no type information, so a class that extends one of its own can have none.
 GLSLANG_COPTS = ["-fno-rtti"]
 
@@ -6,32 +8,6 @@ GLSLANG_LIBRARIES = [
     "-lOSDependent",
     "-lpthread",
 ]
-
-POOL_STRING = "NSt7__cxx1112basic_stringIcSt11char_traitsIcENS_14pool_allocatorIcEEEE"
-
-# The calls between glslang's own objects that come to us instead: see hook.h.
-HOOKS = [
-    "_Z5yylexP7YYSTYPERN7glslang13TParseContextE",
-    "_ZN7glslang13TIntermediate14addToCallGraphER9TInfoSinkRK" + POOL_STRING + "SB_",
-] + ["_ZN7glslang13TParseContext" + member for member in [
-    "11parserErrorEPKc",
-    "12declareBlockERKNS_10TSourceLocERNS_7TVectorINS_8TTypeLocEEEPK" + POOL_STRING + "PNS_11TArraySizesE",
-    "15declareVariableERKNS_10TSourceLocER" + POOL_STRING + "RKNS_11TPublicTypeEPNS_11TArraySizesEPNS_12TIntermTypedE",
-    "16structArrayCheckERKNS_10TSourceLocERKNS_5TTypeE",
-    "16handleBinaryMathERKNS_10TSourceLocEPKcNS_9TOperatorEPNS_12TIntermTypedES8_",
-    "18handleFunctionCallERKNS_10TSourceLocEPNS_9TFunctionEP11TIntermNode",
-    "20handleDotDereferenceERKNS_10TSourceLocEPNS_12TIntermTypedERK" + POOL_STRING,
-    "24handleFunctionDeclaratorERKNS_10TSourceLocERNS_9TFunctionEb",
-    "24handleBracketDereferenceERKNS_10TSourceLocEPNS_12TIntermTypedES5_",
-    "23wrapupSwitchSubsequenceEPNS_16TIntermAggregateEP11TIntermNode",
-    "33updateStandaloneQualifierDefaultsERKNS_10TSourceLocERKNS_11TPublicTypeE",
-]] + ["_ZN3spv7Builder" + member for member in [
-    "15makeIntConstantEjjb",
-    "17makeFloatConstantEfb",
-    "17makeInt64ConstantEjyb",
-    "18makeDoubleConstantEdb",
-    "21makeCompositeConstantEjRKSt6vectorIjSaIjEEb",
-]]
 
 GENERATOR_SOURCES = [
     "generate_built_ins.cc",
@@ -62,6 +38,12 @@ genrule(
     tools = [":generate_built_ins"],
 )
 
+genrule(
+    name = "hook_symbols",
+    outs = ["hook_symbols.h"],
+    cmd = "echo '%s' > $@" % HOOK_MACROS,
+)
+
 cc_library(
     name = "glsl",
     srcs = glob(
@@ -73,10 +55,13 @@ cc_library(
             "*_test.cc",
             "compile.h",
         ],
-    ) + ["built_in_table.cc"],
+    ) + [
+        "built_in_table.cc",
+        "hook_symbols.h",
+    ],
     hdrs = ["compile.h"],
     copts = GLSLANG_COPTS,
-    linkopts = ["-Wl,--wrap=" + symbol for symbol in HOOKS] + ["-lSPIRV"] + GLSLANG_LIBRARIES,
+    linkopts = HOOK_LINKOPTS + ["-lSPIRV"] + GLSLANG_LIBRARIES,
     visibility = [
         "//api:__pkg__",
         "//ir/read:__subpackages__",

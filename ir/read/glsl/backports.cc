@@ -5,6 +5,8 @@
 namespace glsl_link::ir::glsl {
 namespace {
 
+// On the desktop, in every version.
+#define GLSL_LINK_ALWAYS "extraneous semicolon,TextureOffset does not support sampler2DArrayShadow*"
 // A block's members come from one version together.
 #define GLSL_LINK_PER_VERTEX                                                             \
   "gl_in,gl_out,gl_Position,gl_PointSize,gl_ClipDistance,gl_CullDistance,gl_ClipVertex," \
@@ -21,11 +23,13 @@ namespace {
 // Of an extension's rows, the first that the version reaches applies.
 // clang-format off
 constexpr Backport kBackports[] = {
-    {"", 410, 0, "", "extraneous semicolon,location qualifier on in/out block"},
-    {"", 150, 400, GLSL_LINK_PER_VERTEX, "extraneous semicolon,built-in block redeclaration"},
-    {"", 120, 0, "", "extraneous semicolon", "GL_ARB_texture_rectangle"},
-    {"", 110, 130, "min,max", "extraneous semicolon", "GL_ARB_texture_rectangle"},
-    {.extension = "", .lowest_version = 100, .features = "extraneous semicolon", .is_es = true},
+    {"", 410, 0, "", GLSL_LINK_ALWAYS ",location qualifier on in/out block"},
+    {"", 150, 400, GLSL_LINK_PER_VERTEX, GLSL_LINK_ALWAYS ",built-in block redeclaration"},
+    {"", 140, 150, "inverse", GLSL_LINK_ALWAYS, "GL_ARB_texture_rectangle"},
+    {"", 120, 0, "", GLSL_LINK_ALWAYS, "GL_ARB_texture_rectangle"},
+    {"", 110, 130, "min,max",
+     GLSL_LINK_ALWAYS ",cannot nest a structure definition*", "GL_ARB_texture_rectangle"},
+    {.extension = "", .lowest_version = 100, .features = "extraneous semicolon,arrayed type", .is_es = true},
 
     {"GL_AMD_conservative_depth", 110, 420, "layout,gl_FragDepth", "depth layout qualifier"},
     {"GL_AMD_shader_trinary_minmax", 110, 430, "min3,max3,mid3"},
@@ -92,17 +96,15 @@ constexpr Backport kBackports[] = {
     {"GL_ARB_uniform_buffer_object", 110, 140, "layout,shared,packed"},
     {.extension = "GL_EXT_draw_buffers", .lowest_version = 100, .is_es = true},
     {"GL_EXT_draw_instanced", 110, 140, "gl_InstanceID"},
-    {.extension = "GL_EXT_gpu_shader4", .lowest_version = 110, .donor_version = 140,
-     .names = "uint,uvec*,flat,noperspective,centroid,isampler*,usampler*,sampler1DArray*,sampler2DArray*,samplerCubeShadow,"
-              "gl_VertexID,gl_InstanceID,abs,sign,min,max,clamp,round,trunc,texelFetch*,"
-              "textureSize,textureGrad,textureOffset,textureLodOffset",
-     .features = "flat,noperspective,centroid,integer operations,out for stage outputs",
-     .aliases = "truncate=trunc,texelFetch1D=texelFetch,texelFetch2D=texelFetch,"
-                "texelFetch3D=texelFetch,texelFetch2DRect=texelFetch,textureSize1D=textureSize,"
-                "textureSize2D=textureSize,textureSize3D=textureSize,textureSizeCube=textureSize,"
-                "texture2DGrad=textureGrad,texture2DOffset=textureOffset,"
-                "texture2DLodOffset=textureLodOffset",
-     .is_partial = true},
+    {.extension = "GL_EXT_gpu_shader4", .lowest_version = 110, .donor_version = 150,
+     .names = "uint,uvec*,flat,noperspective,centroid,isampler*,usampler*,sampler1DArray*,"
+              "sampler2DArray*,samplerCubeShadow,samplerBuffer,gl_VertexID,gl_InstanceID,"
+              "gl_PrimitiveID,abs,sign,min,max,clamp,round,trunc,lessThan*,greaterThan*,equal,"
+              "notEqual",
+     .features = "flat,noperspective,centroid,integer operations,out for stage outputs,"
+                 "interpolation qualifiers must appear before*",
+     .implies = "GL_ARB_shader_texture_lod", .aliases = "truncate=trunc",
+     .has_shaped_lookups = true, .hides_macro = true},
     {.extension = "GL_EXT_separate_shader_objects", .lowest_version = 300,
      .features = "location qualifier on input,location qualifier on output", .is_es = true},
     {"GL_EXT_shader_integer_mix", 130, 450, "mix"},
@@ -111,19 +113,13 @@ constexpr Backport kBackports[] = {
     {"GL_INTEL_shader_atomic_float_minmax", 150, 450, GLSL_LINK_ATOMICS, "",
      "GL_EXT_shader_atomic_float,GL_EXT_shader_atomic_float2"},
     {"GL_MESA_shader_integer_functions", 130, 400, GLSL_LINK_INTEGER_FUNCTIONS, "", "GL_ARB_gpu_shader5"},
+    {"GL_NV_viewport_array2", 150, 450, "gl_Layer,gl_ViewportIndex", "viewport_relative"},
     {"GL_NV_shader_atomic_float", 150, 450,
      "atomicAdd,atomicExchange,imageAtomicAdd,imageAtomicExchange", "", "GL_EXT_shader_atomic_float"},
     {.extension = "GL_OES_viewport_array", .lowest_version = 310, .donor_version = 430,
      .names = "gl_ViewportIndex,gl_MaxViewports", .is_es = true},
 };
 // clang-format on
-
-bool MatchesPattern(std::string_view pattern, std::string_view text) {
-  const size_t star = pattern.find('*');
-  if (star == std::string_view::npos) return pattern == text;
-  return text.size() >= pattern.size() - 1 && text.starts_with(pattern.substr(0, star)) &&
-         text.ends_with(pattern.substr(star + 1));
-}
 
 }  // namespace
 
@@ -137,19 +133,6 @@ const Backport* FindBackport(std::string_view extension, Version version) {
 
 bool HasBackport(std::string_view extension) {
   return std::ranges::count(kBackports, extension, &Backport::extension) > 0;
-}
-
-std::string_view TakeElement(std::string_view& list) {
-  const std::string_view element = list.substr(0, list.find(','));
-  list.remove_prefix(std::min(element.size() + 1, list.size()));
-  return element;
-}
-
-bool ListHas(std::string_view list, std::string_view element) {
-  while (!list.empty()) {
-    if (MatchesPattern(TakeElement(list), element)) return true;
-  }
-  return false;
 }
 
 }  // namespace glsl_link::ir::glsl

@@ -47,12 +47,13 @@ constexpr uint64_t FlavorBit(Version version, Dialect dialect) {
 // A record is a run of kBuiltInRecords, and a string one of kBuiltInStrings; each is known by its
 // offset. A list is its length and then its elements.
 //
-//   function   operator, extensions, return type, list of parameter types
-//   variable   name, is a type's name, extensions, type, list of values, list of members'
-//   extensions macro      value type       basic type, lanes, columns, rows, is a cooperative
-//   matrix, sampler, qualifier,
-//              list of dimensions, type name, list of members (each a name and a type)
-//   extensions list of strings
+// - function: operator, extensions, return type, list of parameter types
+// - variable: name, whether it names a type, extensions, type, list of values, list of each
+//   member's extensions
+// - macro: value
+// - type: basic type, lanes, columns, rows, whether it is a cooperative matrix, sampler, qualifier,
+//   list of dimensions, type name, list of members (each a name and a type)
+// - extensions: list of strings
 struct BuiltInSymbol {
   enum Kind : uint8_t { kFunction, kVariable, kMacro, kExtension };
 

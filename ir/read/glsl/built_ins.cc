@@ -1,7 +1,9 @@
 #include "ir/read/glsl/built_ins.h"
 
 #include <algorithm>
+#include <cstring>
 #include <span>
+#include <string>
 #include <utility>
 
 #include "ir/read/glsl/built_in_lookup.h"
@@ -58,11 +60,9 @@ std::string_view SymbolTable::Unalias(std::string_view name) const {
   return name;
 }
 
-uint64_t SymbolTable::LentFlavors(std::string_view name) const {
-  const Version own = language_.version;
-  const int donor = DonorOf(name);
-  if (donor <= own.number) return 0;
-  const Profile profile = own.profile == Profile::kCompatibility ? own.profile : Profile::kCore;
+uint64_t SymbolTable::DonorFlavor(int donor) const {
+  const Profile own = language_.version.profile;
+  const Profile profile = own == Profile::kCompatibility ? own : Profile::kCore;
   return FlavorBit({donor, donor < 150 ? Profile::kNone : profile}, language_.dialect);
 }
 
@@ -70,7 +70,8 @@ template <typename Visit>
 bool SymbolTable::AnySymbol(std::string_view name, const Visit& visit) const {
   const std::span<const BuiltInSymbol> symbols = SymbolsNamed(name);
   if (symbols.empty()) return false;
-  if (const uint64_t lent = LentFlavors(name)) {
+  if (const int donor = DonorOf(name); donor > language_.version.number) {
+    const uint64_t lent = DonorFlavor(donor);
     for (const BuiltInSymbol& symbol : symbols) {
       if (IsIn(symbol, lent, language_.stage) && visit(symbol, true)) return true;
     }
@@ -129,8 +130,7 @@ void SymbolTable::Insert(TSymbol& symbol, uint8_t level) {
   table[level]->insert(symbol, true);
 }
 
-void SymbolTable::InsertFunction(std::string_view name, const BuiltInSymbol& symbol) {
-  if (!inserted_.insert(&symbol).second) return;
+TFunction* SymbolTable::MakeFunction(std::string_view name, const BuiltInSymbol& symbol) const {
   Record record(symbol.record);
   const auto op = static_cast<TOperator>(record.Number());
   const TVector<const char*> extensions = record.Extensions();
@@ -139,11 +139,36 @@ void SymbolTable::InsertFunction(std::string_view name, const BuiltInSymbol& sym
     TParameter parameter{nullptr, MakeType(record.Number()), nullptr};
     function->addParameter(parameter);
   }
-
   if (!extensions.empty())
     function->setExtensions(static_cast<int>(extensions.size()), extensions.data());
   function->setDefined();
-  Insert(*function, symbol.level);
+  return function;
+}
+
+void SymbolTable::InsertFunction(std::string_view name, const BuiltInSymbol& symbol) {
+  if (inserted_.insert(&symbol).second) Insert(*MakeFunction(name, symbol), symbol.level);
+}
+
+// "shadow2DProjLod" is the donor's "textureProjLod", for sampler2DShadow alone.
+void SymbolTable::DeclareShapedLookup(std::string_view name, int donor) {
+  constexpr std::string_view kShapes[] = {"1DArray", "2DArray", "2DRect", "1D",
+                                          "2D",      "3D",      "Cube",   "Buffer"};
+  const auto* shape = std::ranges::find_if(
+      kShapes, [&](std::string_view each) { return name.find(each) != std::string_view::npos; });
+  if (shape == std::end(kShapes)) return;
+  const std::string_view stem = name.substr(0, name.find(*shape));
+  if (!ListHas("texture,shadow,texelFetch,textureSize", stem)) return;
+  const bool is_shadow = stem == "shadow";
+  const std::string generic =
+      std::string(is_shadow ? "texture" : stem).append(name.substr(stem.size() + shape->size()));
+  const std::string sampler = std::string(*shape).append(is_shadow ? "Shadow" : "");
+  for (const BuiltInSymbol& symbol : SymbolsNamed(generic)) {
+    if (!IsIn(symbol, DonorFlavor(donor), language_.stage)) continue;
+    TFunction& function = *MakeFunction(name, symbol);
+    if (!function[0].type->getSampler().getString().ends_with(sampler)) continue;
+    if (is_shadow) function.getWritableType().shallowCopy(TType(EbtFloat, EvqGlobal, 4));
+    Insert(function, symbol.level);  // An overload that is there already stays.
+  }
 }
 
 void SymbolTable::InsertVariable(const BuiltInSymbol& symbol, bool is_lent) {
@@ -201,6 +226,9 @@ void SymbolTable::DeclareOverloads(std::string_view name) {
     if (symbol.kind == BuiltInSymbol::kFunction) InsertFunction(name, symbol);
     return false;
   });
+  for (const Backport* backport : backports_) {
+    if (backport->has_shaped_lookups) DeclareShapedLookup(name, backport->donor_version);
+  }
 }
 
 void SymbolTable::DeclareFor(const TFunction& call) {

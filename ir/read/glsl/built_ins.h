@@ -38,7 +38,7 @@ class SymbolTable : public glslang::TSymbolTable {
  private:
   class Record;
 
-  uint64_t LentFlavors(std::string_view name) const;
+  uint64_t DonorFlavor(int donor) const;
   // Calls `visit(symbol, is_lent)` until it returns true. Lent symbols come first.
   template <typename Visit>
   bool AnySymbol(std::string_view name, const Visit& visit) const;
@@ -46,7 +46,9 @@ class SymbolTable : public glslang::TSymbolTable {
   int32_t Resolve(int32_t value) const;
   glslang::TType* MakeType(int32_t record) const;
   void Insert(glslang::TSymbol& symbol, uint8_t level);
+  glslang::TFunction* MakeFunction(std::string_view name, const BuiltInSymbol& symbol) const;
   void InsertFunction(std::string_view name, const BuiltInSymbol& symbol);
+  void DeclareShapedLookup(std::string_view name, int donor);
   void InsertVariable(const BuiltInSymbol& symbol, bool is_lent);
 
   Language language_;

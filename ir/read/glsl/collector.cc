@@ -70,6 +70,11 @@ void Collector::NoteStageQualifier(std::string name, std::string value, size_t t
       {std::move(name), std::move(value), source_.tokens[token].position});
 }
 
+void Collector::NoteDerivative(size_t token) {
+  if (!declarations.first_derivative)
+    declarations.first_derivative = source_.tokens[token].position;
+}
+
 void Collector::NoteStageQualifiers(const TShaderQualifiers& qualifiers, bool is_output,
                                     size_t token) {
   const auto word = [&](bool present, const char* name, const char* value = "") {

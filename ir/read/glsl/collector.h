@@ -33,7 +33,7 @@ class Collector {
   void NoteStageQualifiers(const glslang::TShaderQualifiers& qualifiers, bool is_output,
                            size_t token);
   void NoteStageQualifier(std::string name, std::string value, size_t token);
-
+  void NoteDerivative(size_t token);  // In a compute shader.
   void NotePrecisionStatement(size_t token) { precision_statements_.push_back(token); }
 
   // For the messages. Null if the declaration is not at file scope.

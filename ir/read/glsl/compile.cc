@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "ir/read/glsl/parser.h"
+#include "ir/read/glsl/pool.h"
 #include "ir/read/glsl/preprocessor.h"
 #include "ir/read/glsl/translate.h"
 
@@ -53,19 +54,28 @@ void CompareDialects(const GlslSource& source, CompileOptions options, Report& r
   Report other;
   const TokenizedSource tokens = Preprocess(source, options, other);
   CompileTokens(tokens, options, other);
-  if (other.stopped()) return;
+  // A parse ends at a syntax error that cannot be repaired, so later errors may be in both.
+  if (other.phase() < report.phase() || other.stopped() ||
+      std::ranges::count(other.all(), "syntax", &Diagnostic::rule) > 0)
+    return;
   const auto place = [](const Diagnostic& diagnostic) {
     const Position& position = diagnostic.position;
     return std::tuple(position.file != nullptr ? position.file->name : "", position.line);
   };
-  // A parse ends at a syntax error that cannot be repaired, so later errors may be in both.
-  const bool complete = std::ranges::count(other.all(), "syntax", &Diagnostic::rule) == 0;
   for (Diagnostic& diagnostic : report.all()) {
-    if (diagnostic.severity != Severity::kError || !complete) continue;
+    // The other dialect would meet the same environment, only later.
+    if (diagnostic.severity != Severity::kError || diagnostic.rule == "target-env") continue;
     if (std::ranges::count(other.all(), place(diagnostic), place) > 0) continue;
     diagnostic.AddNote({}, fmt::format("with --dialect={} this is not an error",
                                        options.dialect == Dialect::kVulkan ? "vulkan" : "opengl"));
   }
+}
+
+void NoteDefaultVersion(Report& report) {
+  const auto first = std::ranges::find_if(report.all(), [](const Diagnostic& diagnostic) {
+    return diagnostic.text.find("GLSL 1.10") != std::string::npos;
+  });
+  if (first != report.all().end()) first->AddNote({}, "a file without #version is GLSL 1.10");
 }
 
 }  // namespace
@@ -76,6 +86,7 @@ std::shared_ptr<const Unit> CompileGlsl(const GlslSource& source, const CompileO
   const TokenizedSource tokens = Preprocess(source, options, report);
   std::shared_ptr<const Unit> unit = CompileTokens(tokens, options, report);
   if (!unit && report.all().back().rule != "source-limit") CompareDialects(source, options, report);
+  if (!unit && !tokens.version_position && !options.default_version) NoteDefaultVersion(report);
 
   for (Diagnostic& diagnostic : report.all()) {
     // A source may enable a refused extension and do without it. If it fails, that is the cause.

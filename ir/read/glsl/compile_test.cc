@@ -156,6 +156,8 @@ TEST_CASE("a feature needs its version or its extension") {
        "uniform sampler2DArray s; vec4 a = texture2DArray(s, vec3(0));"},
       {"120", "EXT_gpu_shader4", kFragment,
        "flat varying int i; unsigned int a = unsigned int(i << 2);"},
+      {"120", "EXT_gpu_shader4", kFragment,
+       "uniform sampler2DShadow s; vec4 a = shadow2DLodOffset(s, vec3(0), 0.0, ivec2(1));"},
       {"130", "ARB_cull_distance", kVertex, "void main() { gl_CullDistance[1] = 1.0; }"},
       {"150", "ARB_cull_distance", kVertex,
        "void main() { gl_Position.x = gl_CullDistance[1] = 1.0; }"},
@@ -179,20 +181,24 @@ TEST_CASE("a feature needs its version or its extension") {
 }
 
 TEST_CASE("what drivers take needs no extension") {
-  const char* text =
-      GENERATE("#version 110\nuniform sampler1D s; vec4 a = texture1DLod(s, 0.0, 0.0);",
-               "#version 110\nstruct A { struct B { int i; } b; } a; int m = min(a.b.i, 2);;",
-               "#version 120\nuniform sampler2DRect s; vec4 a = texture2DRect(s, noise2(1.0));",
-               "#version 150\nout gl_PerVertex { vec4 gl_Position; };",
-               "#version 400\nprecise float g = 1.0; void main() { g += g; }",
-               "#version 400\nstruct S { float a, b, c; }; in float x; precise out float o;\n"
-               "void main() { S s[1] = S[](S(x, x, x * x + x)); o = s[0].c; }",
-               "#version 330\nuniform sampler2D s; vec4 a = texture2D(s, vec2(0)) + "
-               "texture2DProjLod(s, vec3(1), 0.0);");
+  const char* text = GENERATE(
+      "#version 110\nuniform sampler1D s; vec4 a = texture1DLod(s, 0.0, 0.0);",
+      "#version 110\nstruct A { struct B { int i; } b; } a; int m = min(a.b.i, 2);;",
+      "#version 120\nuniform sampler2DRect s; vec4 a = texture2DRect(s, noise2(1.0));",
+      "#version 150\nout gl_PerVertex { vec4 gl_Position; };",
+      "#version 110\nconst float c = (1.0, 2.0);", "#version 140\nmat2 m = inverse(mat2(2));",
+      "#version 330\nuniform sampler2DArrayShadow s; float f = textureOffset(s, vec4(0), "
+      "ivec2(1));",
+      "#version 330\nstruct R { float length; } r[2]; float f = r[r.length() - 1].length;",
+      "#version 400\nprecise float g = 1.0; void main() { g += g; }",
+      "#version 400\nstruct S { float a, b, c; }; in float x; precise out float o;\n"
+      "void main() { S s[1] = S[](S(x, x, x * x + x)); o = s[0].c; }",
+      "#version 330\nuniform sampler2D s; vec4 a = texture2D(s, vec2(0)) + "
+      "texture2DProjLod(s, vec3(1), 0.0);");
   CHECK(Compile(text, kVertex).log.empty());
 }
 
-TEST_CASE("built-in calls with constant arguments are constants") {
+TEST_CASE("operators and built-in calls with constant arguments give constants") {
   const auto word = [](float value) -> uint64_t { return std::bit_cast<uint32_t>(value); };
   const auto [declaration, bits] = GENERATE_COPY(table<const char*, std::vector<uint64_t>>({
       {"ivec3 v = ivec3(bitCount(-1), findMSB(-5), findLSB(0))", {32, 2, 0xFFFFFFFF}},
@@ -203,13 +209,22 @@ TEST_CASE("built-in calls with constant arguments are constants") {
       {"vec4 v = vec4(unpackHalf2x16(0x3C00B800u), unpackUnorm2x16(0xFFFFu))",
        {word(-0.5F), word(1), word(1), 0}},
       {"ivec2 v = ivec2(degrees(3.1415926535), 0.7 * 10.0)", {180, 7}},
+      {"bvec2 v = bvec2((vec2(1) == vec2(1)) == true, (ivec3(1) != ivec3(2)) != true)", {1, 0}},
+      {"i64vec3 v = i64vec3(abs(-5l), sign(-1l << 32), 5000000000l % 4294967296l)",
+       {5, ~uint64_t{0}, 705032704}},
+      {"i16vec3 v = i16vec3(abs(-5s), 1000s % 300s, mix(1s, 2s, true))", {5, 100, 2}},
+      {"vec2 v = vec2(float16_t(2049), 1.0hf + 0.0001hf)", {word(2048), word(1)}},
+      {"ivec3 v = ivec3(min3(3, 1, 2), mid3(3, 1, 2), max3(1, 3, 2))", {1, 2, 3}},
       {"mat2 v = inverse(mat2(1, 2, 3, 4))", {word(-2), word(1), word(1.5F), word(-0.5F)}},
       {"vec3 v = transpose(mat3x2(1, 2, 3, 4, 5, 6))[1]", {word(2), word(4), word(6)}},
       {"float v = determinant(mat3(2, 0, 1, 1, 3, 0, 0, 1, 4)) + fma(2., 3., ldexp(1., 2))",
        {word(35)}},
   }));
   INFO(declaration);
-  CHECK(Compile(fmt::format("#version 430\nconst {};", declaration))["v"].initial_value == bits);
+  const std::string header =
+      "#version 450\n#extension GL_EXT_shader_explicit_arithmetic_types : require\n"
+      "#extension GL_AMD_shader_trinary_minmax : require\n";
+  CHECK(Compile(fmt::format("{}const {};", header, declaration))["v"].initial_value == bits);
 }
 
 TEST_CASE("each fault gets one message, with its position") {
@@ -249,15 +264,25 @@ TEST_CASE("each fault gets one message, with its position") {
 }
 
 TEST_CASE("what glslang would crash on or translate wrongly is an error") {
-  const char* text =
-      GENERATE("const B { vec2 st; } b; vec2 v = b.st;", "void f(); in f { float x; };",
-               "out gl_PerVertex { vec4 gl_PerVertex; };",
-               "in vec2 gl_Position; void main() { gl_PointSize = 1.0; }",
-               "#extension GL_KHR_memory_scope_semantics : enable\nint i; void f() { "
-               "memoryBarrier(1, 64, i); }",
-               "flat float plain;", "layout(set = 1) in vec4 v;", "out B { bool b; };",
-               "void f(atomic_uint a) { a.xx; }", "nonsense");
-  CHECK(Compile(std::string("#version 450\n") + text, kVertex).unit == nullptr);
+  const char* text = GENERATE(
+      "const B { vec2 st; } b; vec2 v = b.st;", "void f(); in f { float x; };",
+      "out gl_PerVertex { vec4 gl_PerVertex; };",
+      "in vec2 gl_Position; void main() { gl_PointSize = 1.0; }",
+      "#extension GL_KHR_memory_scope_semantics : enable\nint i; void f() { "
+      "memoryBarrier(1, 64, i); }",
+      "flat float plain;", "layout(set = 1) in vec4 v;", "out B { bool b; };",
+      "void f(atomic_uint a) { a.xx; }", "float a[ivec2(2)];",
+      "void f() { float a[]; a[5] = 1.0; float a[3]; }", "mat2 m = {vec4(1), vec4(2)};",
+      "struct S { sampler2D s; }; S f();", "struct S { sampler2D s; }; void f(out S s);",
+      "struct S { sampler2D s; float x; }; uniform S a, b; bool c; float x = (c ? a : b).x;",
+      "buffer B { float a[]; }; bool b = a == a;", "layout(xfb_offset = 2) out B { vec4 v; };",
+      "layout(constant_id = 0) const int k = 1; void f() { switch (1) { case k: break; } }",
+      "layout(constant_id = 0) const int k = 1; layout(constant_id = 1) const int j = -k;",
+      "nonsense");
+  CompileOptions options = OpenGl();
+  options.environment = Environment::kOpenGl;
+  INFO(text);
+  CHECK(Compile(std::string("#version 450\n") + text, kVertex, options).unit == nullptr);
 }
 
 TEST_CASE("past a limit comes an error that names it") {

@@ -56,35 +56,38 @@ ConstantIndex::ConstantIndex() {
 
 ConstantIndex::~ConstantIndex() { current_index = nullptr; }
 
-GLSL_LINK_HOOK(spv::Id, MakeInt, "_ZN3spv7Builder15makeIntConstantEjjb", spv::Builder& builder,
-               spv::Id type, unsigned value, bool is_specialized) {
+GLSL_LINK_HOOK(spv::Id, MakeInt, spv::Builder& builder, spv::Id type, unsigned value,
+               bool is_specialized);
+GLSL_LINK_HOOK(spv::Id, MakeInt64, spv::Builder& builder, spv::Id type, uint64_t value,
+               bool is_specialized);
+GLSL_LINK_HOOK(spv::Id, MakeFloat, spv::Builder& builder, float value, bool is_specialized);
+GLSL_LINK_HOOK(spv::Id, MakeDouble, spv::Builder& builder, double value, bool is_specialized);
+GLSL_LINK_HOOK(spv::Id, MakeComposite, spv::Builder& builder, spv::Id type,
+               const std::vector<spv::Id>& parts, bool is_specialized);
+
+spv::Id MakeInt(spv::Builder& builder, spv::Id type, unsigned value, bool is_specialized) {
   return FindOrMakeScalar(builder, spv::OpTypeInt, type, value, is_specialized,
                           [&] { return RealMakeInt(builder, type, value, is_specialized); });
 }
 
-GLSL_LINK_HOOK(spv::Id, MakeInt64, "_ZN3spv7Builder17makeInt64ConstantEjyb", spv::Builder& builder,
-               spv::Id type, uint64_t value, bool is_specialized) {
+spv::Id MakeInt64(spv::Builder& builder, spv::Id type, uint64_t value, bool is_specialized) {
   return FindOrMakeScalar(builder, spv::OpTypeInt, type, value, is_specialized,
                           [&] { return RealMakeInt64(builder, type, value, is_specialized); });
 }
 
 // These two are told apart by the sizes of their values.
-GLSL_LINK_HOOK(spv::Id, MakeFloat, "_ZN3spv7Builder17makeFloatConstantEfb", spv::Builder& builder,
-               float value, bool is_specialized) {
+spv::Id MakeFloat(spv::Builder& builder, float value, bool is_specialized) {
   return FindOrMakeScalar(builder, spv::OpTypeFloat, spv::NoType, value, is_specialized,
                           [&] { return RealMakeFloat(builder, value, is_specialized); });
 }
 
-GLSL_LINK_HOOK(spv::Id, MakeDouble, "_ZN3spv7Builder18makeDoubleConstantEdb", spv::Builder& builder,
-               double value, bool is_specialized) {
+spv::Id MakeDouble(spv::Builder& builder, double value, bool is_specialized) {
   return FindOrMakeScalar(builder, spv::OpTypeFloat, spv::NoType, value, is_specialized,
                           [&] { return RealMakeDouble(builder, value, is_specialized); });
 }
 
-GLSL_LINK_HOOK(spv::Id, MakeComposite,
-               "_ZN3spv7Builder21makeCompositeConstantEjRKSt6vectorIjSaIjEEb",
-               spv::Builder& builder, spv::Id type, const std::vector<spv::Id>& parts,
-               bool is_specialized) {
+spv::Id MakeComposite(spv::Builder& builder, spv::Id type, const std::vector<spv::Id>& parts,
+                      bool is_specialized) {
   const auto make = [&] { return RealMakeComposite(builder, type, parts, is_specialized); };
   return is_specialized
              ? make()

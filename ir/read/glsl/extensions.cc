@@ -13,8 +13,9 @@ struct Refusal {
   std::string_view feature;
 };
 
-// SPIR-V has no form for these.
+// SPIR-V has no form for these, or none that Vulkan allows.
 constexpr Refusal kRefusals[] = {
+    {"GL_AMD_gpu_shader_half_float_fetch", "samplers and images of 16-bit floats"},
     {"GL_ARB_shader_subroutine", "subroutines"},
     {"GL_ARB_bindless_texture", "bindless handles"},
     {"GL_NV_bindless_texture", "bindless handles"},
@@ -57,7 +58,7 @@ std::optional<int64_t> PredefinedMacro(std::string_view name, const Language& la
                                        const Limits& limits) {
   if (IsExtension(name) && !IsAvailable(name, language, limits)) return std::nullopt;
   if (const Backport* backport = FindBackport(name, language.version)) {
-    return backport->is_partial ? std::nullopt : std::optional<int64_t>(1);
+    return backport->hides_macro ? std::nullopt : std::optional<int64_t>(1);
   }
   const BuiltInSymbol* macro = FindSymbol(
       name, BuiltInSymbol::kMacro, FlavorBit(language.version, language.dialect), language.stage);

@@ -116,7 +116,6 @@ std::optional<double> FoldScalar(TOperator op, const TType& type,
     return arguments[which][index % arguments[which].size()];
   };
   const Scalars& first = arguments[0];
-
   const double x = argument(0);
   const size_t rows = type.getMatrixRows();
   // clang-format off
@@ -128,6 +127,9 @@ std::optional<double> FoldScalar(TOperator op, const TType& type,
     case EOpAcosh: return std::acosh(x);
     case EOpAtanh: return std::atanh(x);
     case EOpFma: return std::fma(x, argument(1), argument(2));
+    case EOpMin3: return std::min({x, argument(1), argument(2)});
+    case EOpMax3: return std::max({x, argument(1), argument(2)});
+    case EOpMid3: return std::clamp(x, std::min(argument(1), argument(2)), std::max(argument(1), argument(2)));
     case EOpLdexp: {
       const double scaled = std::ldexp(x, static_cast<int>(WordOf(argument(1))));
       const bool flushes = type.getBasicType() == EbtFloat && std::abs(scaled) < FLT_MIN;
@@ -168,12 +170,63 @@ std::optional<double> FoldScalar(TOperator op, const TType& type,
   // clang-format on
 }
 
+TConstUnion MakeInteger(TBasicType type, uint64_t bits) {
+  TConstUnion value;
+  // clang-format off
+  switch (type) {
+    case EbtInt8: value.setI8Const(static_cast<int8_t>(bits)); break;
+    case EbtUint8: value.setU8Const(bits); break;
+    case EbtInt16: value.setI16Const(static_cast<int16_t>(bits)); break;
+    case EbtUint16: value.setU16Const(bits); break;
+    case EbtInt: value.setIConst(static_cast<int32_t>(bits)); break;
+    case EbtUint: value.setUConst(bits); break;
+    case EbtInt64: value.setI64Const(static_cast<int64_t>(bits)); break;
+    default: value.setU64Const(bits); break;
+  }
+  // clang-format on
+  return value;
+}
+
+// Extended by its sign, if it has one.
+uint64_t BitsOfInteger(const TConstUnion& value) {
+  // clang-format off
+  switch (value.getType()) {
+    case EbtInt8: return int64_t{value.getI8Const()};
+    case EbtUint8: return value.getU8Const();
+    case EbtInt16: return value.getI16Const();
+    case EbtUint16: return value.getU16Const();
+    case EbtInt: return value.getIConst();
+    case EbtUint: return value.getUConst();
+    default: return value.getU64Const();
+  }
+  // clang-format on
+}
+
+// A lane of a constant operand, converted to `type`. A scalar stands for every lane.
+uint64_t IntegerAt(const TIntermNode& operand, int lane, TBasicType type) {
+  const TConstUnionArray& values = operand.getAsConstantUnion()->getConstArray();
+  return BitsOfInteger(MakeInteger(type, BitsOfInteger(values[lane % values.size()])));
+}
+
+// `mix` of integers or of bools, which chooses lanes.
+TIntermTyped* FoldChoice(TIntermAggregate& call, const TIntermediate& tree) {
+  const auto values_of = [&](size_t argument) -> const TConstUnionArray& {
+    return call.getSequence()[argument]->getAsConstantUnion()->getConstArray();
+  };
+  TConstUnionArray values(call.getVectorSize());
+  for (int lane = 0; lane < values.size(); ++lane)
+    values[lane] = values_of(values_of(2)[lane].getBConst() ? 1 : 0)[lane];
+  return tree.addConstantUnion(values, call.getType(), call.getLoc());
+}
+
 }  // namespace
 
-TIntermTyped* FoldBuiltInCall(TIntermTyped* call, const TIntermediate& tree) {
+TIntermTyped* FoldBuiltInCall(TIntermTyped* call, TIntermediate& tree) {
   const TIntermUnary* unary = call->getAsUnaryNode();
-  const TIntermAggregate* aggregate = call->getAsAggregate();
+  TIntermAggregate* aggregate = call->getAsAggregate();
   if (unary == nullptr && aggregate == nullptr) return call;
+  if (aggregate != nullptr && aggregate->getOp() == EOpMix && tree.areAllChildConst(aggregate))
+    return FoldChoice(*aggregate, tree);
   std::vector<Scalars> arguments;
   for (size_t index = 0; index < (unary != nullptr ? 1 : aggregate->getSequence().size());
        ++index) {
@@ -192,20 +245,58 @@ TIntermTyped* FoldBuiltInCall(TIntermTyped* call, const TIntermediate& tree) {
     // A constant would not keep the bits of a NaN.
     if (!scalar || std::isnan(*scalar)) return call;
     values[index].setDConst(*scalar);
-    if (type.getBasicType() == EbtInt)
-      values[index].setIConst(static_cast<int32_t>(WordOf(*scalar)));
-    if (type.getBasicType() == EbtUint) values[index].setUConst(WordOf(*scalar));
+    if (isTypeInt(type.getBasicType()))
+      values[index] = MakeInteger(type.getBasicType(), WordOf(*scalar));
   }
   return values.empty() ? call : tree.addConstantUnion(values, type, call->getLoc());
 }
 
-TIntermTyped* RoundToFloat(TIntermTyped* node) {
-  const TIntermConstantUnion* constant = node != nullptr ? node->getAsConstantUnion() : nullptr;
-  if (constant == nullptr || constant->getBasicType() != EbtFloat) return node;
+void CorrectIntegerCall(std::string_view name, const TIntermNode& argument, TIntermTyped& result) {
+  const TIntermConstantUnion* constant = result.getAsConstantUnion();
+  if (constant == nullptr || !isTypeSignedInt(result.getBasicType()) ||
+      (name != "abs" && name != "sign")) {
+    return;
+  }
   TConstUnionArray values = constant->getConstArray();  // It shares the node's storage.
   for (int index = 0; index < values.size(); ++index) {
-    if (values[index].getType() == EbtDouble)
-      values[index].setDConst(static_cast<float>(values[index].getDConst()));
+    const uint64_t bits = IntegerAt(argument, index, result.getBasicType());
+    const int64_t sign = std::clamp<int64_t>(static_cast<int64_t>(bits), -1, 1);
+    values[index] = MakeInteger(result.getBasicType(), name == "abs" ? bits * sign : sign);
+  }
+}
+
+TIntermTyped* CorrectBinaryConstant(TOperator op, const TIntermTyped& left,
+                                    const TIntermTyped& right, TIntermTyped* result,
+                                    const TIntermediate& tree) {
+  TConstUnionArray values = result->getAsConstantUnion()->getConstArray();
+  if (op == EOpEqual || op == EOpNotEqual)
+    return tree.addConstantUnion(TConstUnionArray(values, 0, 1), result->getType(),
+                                 result->getLoc());
+  const TBasicType type = result->getBasicType();
+  for (int index = 0; op == EOpMod && index < values.size(); ++index) {
+    const uint64_t dividend = IntegerAt(left, index, type);
+    const uint64_t divisor = IntegerAt(right, index, type);
+    if (divisor == 0) continue;
+    const auto signed_divisor = static_cast<int64_t>(divisor);
+    values[index] =
+        MakeInteger(type, !isTypeSignedInt(type) ? dividend % divisor
+                          : signed_divisor == -1 ? 0
+                                                 : static_cast<int64_t>(dividend) % signed_divisor);
+  }
+  return result;
+}
+
+double RoundToHalf(double value) { return FromHalf(ToHalf(value)); }
+
+TIntermTyped* RoundToPrecision(TIntermTyped* node) {
+  const TIntermConstantUnion* constant = node->getAsConstantUnion();
+  const TBasicType type = node->getBasicType();
+  if (constant == nullptr || (type != EbtFloat && type != EbtFloat16)) return node;
+  TConstUnionArray values = constant->getConstArray();  // It shares the node's storage.
+  for (int index = 0; index < values.size(); ++index) {
+    if (values[index].getType() != EbtDouble) continue;
+    const double value = values[index].getDConst();
+    values[index].setDConst(type == EbtFloat ? static_cast<float>(value) : RoundToHalf(value));
   }
   return node;
 }

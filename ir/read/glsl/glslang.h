@@ -33,6 +33,17 @@ inline bool IsSelection(glslang::TOperator op) {
          op == glslang::EOpIndexDirectStruct || op == glslang::EOpVectorSwizzle;
 }
 
+// The number of the element or the member that a constant selection takes.
+inline int IndexOf(const glslang::TIntermBinary& step) {
+  return step.getRight()->getAsConstantUnion()->getConstArray()[0].getIConst();
+}
+
+// The variable or the value that `place` is a part of.
+inline const glslang::TIntermTyped& BaseOf(const glslang::TIntermTyped& place) {
+  const glslang::TIntermBinary* step = place.getAsBinaryNode();
+  return step != nullptr && IsSelection(step->getOp()) ? BaseOf(*step->getLeft()) : place;
+}
+
 inline EShLanguage ToGlslang(Stage stage) {
   constexpr EShLanguage kLanguages[kStageCount] = {
       EShLangVertex, EShLangTessControl, EShLangTessEvaluation, EShLangGeometry,

@@ -6,10 +6,8 @@
 #include <cstdio>
 
 #include "ir/edit_distance.h"
-#include "ir/read/glsl/bounds.h"
 #include "ir/read/glsl/built_in_lookup.h"
 #include "ir/read/glsl/describe.h"
-#include "ir/read/glsl/extensions.h"
 #include "ir/read/glsl/parser.h"
 
 namespace glsl_link::ir::glsl {
@@ -23,9 +21,6 @@ constexpr size_t kMostCandidates = 6;
 constexpr std::string_view kLeftToLinker =
     "overlapping use of location,fragment outputs sharing the same location*,"
     "atomic counters sharing the same offset:,overlapping offsets at";
-
-constexpr std::string_view kCommonQualifiers =
-    "in,out,inout,uniform,const,varying,attribute,highp,mediump,lowp,flat,shared";
 
 constexpr std::string_view kCommonTypes[] = {
     "void", "bool",  "int",       "uint",        "float",   "double", "vec2",  "vec3",
@@ -46,13 +41,15 @@ std::string SignatureText(const TFunction& function) {
   return fmt::format("{}({})", View(function.getName()), parameters);
 }
 
-// Where else a built-in exists: "in a vertex shader", "in GLSL 3.30". Empty if nowhere.
+// What lacks a built-in: "a vertex shader", "GLSL 3.30". Empty if it is no built-in.
 std::string WhereMissing(std::string_view name, const Language& language) {
   std::string where;
   for (const BuiltInSymbol& symbol : SymbolsNamed(name)) {
     if (symbol.kind != BuiltInSymbol::kFunction && symbol.kind != BuiltInSymbol::kVariable)
       continue;
-    if ((symbol.flavors & FlavorBit(language.version, language.dialect)) != 0) {
+    const uint64_t flavor = FlavorBit(language.version, language.dialect);
+    if (IsIn(symbol, flavor, language.stage)) return Name(language.version);
+    if ((symbol.flavors & flavor) != 0) {
       return fmt::format("a {} shader", ir::Name(language.stage));
     }
     const bool in_other_dialect =
@@ -61,6 +58,38 @@ std::string WhereMissing(std::string_view name, const Language& language) {
       where = in_other_dialect ? "this dialect" : Name(language.version);
   }
   return where;
+}
+
+// Where a type's name comes before the same name, at file scope.
+Position FindLaterDeclaration(const TokenizedSource& source, size_t use) {
+  int depth = 0;
+  for (size_t index = 0; index < source.tokens.size(); ++index) {
+    const Token& token = source.tokens[index];
+    if (token.kind == TokenKind::kLeftBrace || token.kind == TokenKind::kLeftParen) ++depth;
+    if (token.kind == TokenKind::kRightBrace || token.kind == TokenKind::kRightParen) --depth;
+    if (depth == 0 && index > use && token.word == source.tokens[use].word &&
+        source.tokens[index - 1].kind == TokenKind::kIdentifier) {
+      return token.position;
+    }
+  }
+  return {};
+}
+
+// The nearest overloads have the same count of parameters, and the most of the same types.
+int Distance(const TFunction& call, const TFunction& candidate) {
+  int distance = 100 * std::abs(candidate.getParamCount() - call.getParamCount());
+  for (int index = 0; index < std::min(candidate.getParamCount(), call.getParamCount()); ++index) {
+    const TType& parameter = *candidate[index].type;
+    const TType& argument = *call[index].type;
+    if (parameter == argument) continue;
+    distance += parameter.getBasicType() == argument.getBasicType() ? 2 : 3;
+    if (parameter.getBasicType() != EbtSampler || argument.getBasicType() != EbtSampler) continue;
+    const TSampler& one = parameter.getSampler();
+    const TSampler& other = argument.getSampler();
+    distance += 3 + (one.type != other.type) + (one.dim != other.dim) +
+                (one.arrayed != other.arrayed) + (one.shadow != other.shadow);
+  }
+  return distance;
 }
 
 }  // namespace
@@ -118,7 +147,17 @@ std::string Parser::NearMiss(std::string_view name, bool is_type) {
   return nearest.empty() ? "" : fmt::format("; did you mean '{}'?", nearest);
 }
 
+// For a name that the scanner has taken for a plain one. Returns whether it is a keyword elsewhere.
+bool Parser::ReportLaterKeyword(size_t token) {
+  const Token& name = source_.tokens[token];
+  if (name.kind != TokenKind::kIdentifier || words_[name.word].is_plain) return false;
+  Wording wording = WordLaterKeyword(source_.Spelling(token), Name(source_.language.version));
+  report_.Error(wording.rule, name.position, std::move(wording.text));
+  return true;
+}
+
 void Parser::ReportUnknownType(size_t token) {
+  if (ReportLaterKeyword(token)) return;
   const std::string_view name = source_.Spelling(token);
   report_.Error("undeclared", source_.tokens[token].position,
                 fmt::format("unknown type name '{}'{}", name, NearMiss(name, true)));
@@ -126,19 +165,24 @@ void Parser::ReportUnknownType(size_t token) {
 
 void Parser::ReportUndeclared(size_t token, std::string_view name) {
   faulty_statement_ = source_.StatementStart(token);
-  if (words_[source_.tokens[token].word].is_distrusted) return;
+  if (name.empty() || words_[source_.tokens[token].word].is_distrusted) return;
   Distrust(token);
   if (source_.tokens[token + 1].kind == TokenKind::kIdentifier && token == faulty_statement_)
     return ReportUnknownType(token);
   const std::string where = WhereMissing(name, source_.language);
-  const std::string_view renamed = name == "gl_VertexID"     ? "; it is 'gl_VertexIndex' there"
-                                   : name == "gl_InstanceID" ? "; see 'gl_InstanceIndex'"
-                                                             : "";
-  report_.Error("undeclared", source_.tokens[token].position,
-                where.empty() ? fmt::format("use of undeclared identifier '{}'{}", name,
-                                            NearMiss(name, false))
-                              : fmt::format("'{}' is not available in {}{}", name, where,
-                                            where == "this dialect" ? renamed : ""));
+  if (where.empty() && ReportLaterKeyword(token)) return;
+  const Position position = source_.tokens[token].position;
+  if (!where.empty()) {
+    report_.Error("undeclared", position,
+                  fmt::format("'{}' is not available in {}{}", name, where,
+                              where.starts_with("a ") ? "" : ReplacementAdvice(name)));
+  } else if (const Position later = FindLaterDeclaration(source_, token)) {
+    report_.Error("undeclared", position, fmt::format("'{}' is used before it is declared", name))
+        .AddNote(later, "it is declared here");
+  } else {
+    report_.Error("undeclared", position,
+                  fmt::format("use of undeclared identifier '{}'{}", name, NearMiss(name, false)));
+  }
 }
 
 void Parser::ReportBadCall(size_t close, bool is_ambiguous) {
@@ -146,6 +190,13 @@ void Parser::ReportBadCall(size_t close, bool is_ambiguous) {
   TVector<const TFunction*> candidates;
   bool built_in = false;
   symbolTable.findFunctionNameList(call_->getMangledName(), candidates, built_in);
+  // glslang has overloads for these rare samplers even in versions that have no other.
+  std::erase_if(candidates, [](const TFunction* candidate) {
+    if (candidate->getParamCount() == 0) return false;
+    const TType& first = *(*candidate)[0].type;
+    return first.getBasicType() == EbtSampler &&
+           (first.getSampler().isYuv() || first.getSampler().type == EbtFloat16);
+  });
   if (candidates.empty()) return ReportUndeclared(token, View(call_->getName()));
   if (IsFollowOn(close)) return;
 
@@ -153,19 +204,8 @@ void Parser::ReportBadCall(size_t close, bool is_ambiguous) {
       "call", source_.tokens[token].position,
       is_ambiguous ? fmt::format("the call to '{}' is ambiguous", SignatureText(*call_))
                    : fmt::format("no matching function for call to '{}'", SignatureText(*call_)));
-  // The nearest candidates have the same count of parameters, and the most of the same types.
-  const auto distance = [&](const TFunction* candidate) {
-    int count = 100 * std::abs(candidate->getParamCount() - call_->getParamCount());
-    for (int index = 0; index < std::min(candidate->getParamCount(), call_->getParamCount());
-         ++index) {
-      const TType& parameter = *(*candidate)[index].type;
-      count += parameter == *(*call_)[index].type                                 ? 0
-               : parameter.getBasicType() == (*call_)[index].type->getBasicType() ? 2
-                                                                                  : 3;
-    }
-    return count;
-  };
-  std::ranges::stable_sort(candidates, {}, distance);
+  std::ranges::stable_sort(
+      candidates, {}, [&](const TFunction* candidate) { return Distance(*call_, *candidate); });
   candidates.resize(std::min(candidates.size(), built_in ? kMostCandidates / 2 : kMostCandidates));
   for (const TFunction* candidate : candidates) {
     error.AddNote(built_in ? Position{} : collector_.PositionOf(*candidate),
@@ -177,7 +217,11 @@ bool Parser::IsAllowed(const Complaint& complaint) const {
   const bool asks_for_version = complaint.reason.starts_with("not supported for this version") ||
                                 complaint.reason.starts_with("not supported with this profile");
   if (asks_for_version) return IsBackported(complaint.subject);
-  if (version == 110 && complaint.reason.starts_with("cannot nest a structure")) return true;
+  if (IsBackported(complaint.reason)) return true;
+  // The next complaint says that it is an argument.
+  if (call_ != nullptr && complaint.reason.starts_with(" l-value required")) return true;
+  // No parameter can have a format. See SpecializeImageParameters.
+  if (complaint.reason == "image formats must match") return true;
   // The link may size these, from another file of the stage, or else says why it cannot.
   if (indexed_ != nullptr && complaint.detail.ends_with("before being indexed with a variable")) {
     return indexed_->getQualifier().storage == EvqBuffer ||
@@ -195,7 +239,7 @@ void Parser::error(const Location& location, const char* reason, const char* sub
   const Complaint complaint{reason, subject, detail};
   if (IsAllowed(complaint) || report_.stopped()) return;
 
-  const size_t token = TokenAt(location);
+  const size_t token = call_ != nullptr ? call_end_ : TokenAt(location);
   const bool is_ambiguous = complaint.reason.starts_with("ambiguous");
   if (complaint.reason == "undeclared identifier") return ReportUndeclared(token, subject);
   if (call_ != nullptr &&
@@ -203,27 +247,39 @@ void Parser::error(const Location& location, const char* reason, const char* sub
     return ReportBadCall(token, is_ambiguous);
   }
   if (report_.failed() && directive_ == nullptr && IsFollowOn(token)) return;
+  // A repair may have left out the `return`.
   if (!recovery_.repairs.empty() && complaint.reason.starts_with("function does not return"))
     return;
   // glslang takes a function's second definition to return nothing.
   if (complaint.reason.starts_with("void function cannot") &&
       last_function_->getType().getBasicType() != EbtVoid)
     return;
+  ReportComplaint(token, complaint);
+}
+
+void Parser::ReportComplaint(size_t token, Complaint complaint) {
   faulty_statement_ = source_.StatementStart(token);
+  // glslang places a call at its ')'.
+  if (const size_t name = source_.CalleeBefore(token);
+      source_.tokens[name].kind == TokenKind::kIdentifier) {
+    token = name;
+  }
+  if (complaint.subject == "sampler/image") complaint.subject = source_.Spelling(token);
+  // It goes on to call a block's name undeclared.
+  if (complaint.reason.starts_with("cannot be used (maybe an instance")) Distrust(token);
 
   Wording wording = Reword(complaint, Name(source_.language.version));
-  const Position position = wording.rule == "redefinition"
-                                ? source_.tokens[source_.CalleeBefore(token)].position
-                                : PositionAt(location);
+  const Position position =
+      directive_ != nullptr ? directive_->position : source_.tokens[token].position;
   // glslang declares the name all the same, which breaks the built-in block that has it.
   const bool is_fatal = complaint.reason.starts_with("identifiers starting with");
   Diagnostic& diagnostic = is_fatal
                                ? report_.Fatal(wording.rule, position, std::move(wording.text))
                                : report_.Error(wording.rule, position, std::move(wording.text));
   if (wording.rule != "redefinition") return;
-  if (const Position earlier = collector_.EarlierDeclaration(symbolTable.find(subject), subject)) {
+  const TSymbol* symbol = symbolTable.find(TString(complaint.subject));
+  if (const Position earlier = collector_.EarlierDeclaration(symbol, complaint.subject))
     diagnostic.AddNote(earlier, "previous definition is here");
-  }
 }
 
 void Parser::warn(const Location& location, const char* reason, const char* subject,
@@ -234,101 +290,6 @@ void Parser::warn(const Location& location, const char* reason, const char* subj
   va_end(arguments);
   Wording wording = Reword({reason, subject, detail}, Name(source_.language.version));
   report_.Warning(wording.rule, PositionAt(location), std::move(wording.text));
-}
-
-void Parser::ReportUnavailable(const Directive& directive) {
-  const std::string_view name = directive.words[0];
-  const std::string_view feature = RefusedFeature(name);
-  std::string text =
-      !feature.empty()     ? fmt::format("{} ({}) are not supported", feature, name)
-      : !IsExtension(name) ? fmt::format("extension '{}' is not supported", name)
-      : options_.limits.Supports(name)
-          ? fmt::format("extension '{}' is not available in {}", name,
-                        Name(source_.language.version))
-          : fmt::format("extension '{}' is not among those of the device limits", name);
-  const std::string_view rule = feature.empty() ? "extension" : "unsupported";
-  if (directive.words[1] == "require") {
-    report_.Fatal(rule, directive.position, std::move(text));
-  } else {
-    report_.Warning(rule, directive.position, std::move(text));
-  }
-}
-
-// Leaves out the statement, if it is a simple one whose end is plain to see.
-void Parser::RepairByOmission(size_t token) {
-  const size_t begin = source_.StatementStart(token);
-  if (ListHas("for,else,do,while,case,default", source_.Spelling(begin))) return;
-  int depth = 0;
-  size_t end = begin;
-  for (; source_.tokens[end].kind != TokenKind::kSemicolon; ++end) {
-    const TokenKind kind = source_.tokens[end].kind;
-    depth += kind == TokenKind::kLeftParen ? 1 : kind == TokenKind::kRightParen ? -1 : 0;
-    if (depth < 0 || kind == TokenKind::kLeftBrace || kind == TokenKind::kRightBrace ||
-        kind == TokenKind::kEnd)
-      return;
-  }
-  const bool is_after_repairs = recovery_.repairs.empty() || recovery_.repairs.back().end <= begin;
-  if (is_after_repairs && source_.Spelling(end + 1) != "else")
-    recovery_.repairs.push_back({begin, end + 1});
-}
-
-// The first of two names in a row, at or just before `token`, if nothing of that name is declared.
-std::optional<size_t> Parser::FindUnknownType(size_t token) {
-  for (const size_t number : last_plain_names_) {
-    if (number == 0 || number < token || source_.tokens[number].kind != TokenKind::kIdentifier)
-      continue;
-    const size_t name = number - 1;
-    // After a type, the name is one that is being declared.
-    const bool may_be_type = name == 0 || source_.tokens[name - 1].kind != TokenKind::kIdentifier ||
-                             ListHas(kCommonQualifiers, source_.Spelling(name - 1));
-    const bool on_one_line =
-        source_.tokens[name].position.line == source_.tokens[number].position.line;
-    if (may_be_type && on_one_line && symbolTable.find(TString(source_.Spelling(name))) == nullptr)
-      return name;
-  }
-  return std::nullopt;
-}
-
-// Returns whether the fault is a ';' left out at the end of a line.
-bool Parser::ReportSyntaxError(size_t token, const std::string& expected) {
-  const Token& found = source_.tokens[token];
-  if (const std::optional<size_t> type = FindUnknownType(token)) {
-    ReportUnknownType(*type);
-    return false;
-  }
-  if (token > recovery_.reported_until && expected.find("';'") != std::string::npos) {
-    Position after = source_.tokens[token - 1].position;
-    if (after.line != found.position.line || found.kind == TokenKind::kRightBrace) {
-      after.column += static_cast<uint32_t>(source_.Spelling(token - 1).size());
-      report_.Error("syntax", after,
-                    fmt::format("expected ';' after '{}'", source_.Spelling(token - 1)));
-      return true;
-    }
-  }
-  const std::string what = found.kind == TokenKind::kEnd
-                               ? "the end of the file"
-                               : fmt::format("'{}'", source_.Spelling(token));
-  report_.Error("syntax", found.position,
-                expected.empty() ? fmt::format("did not expect {} here", what)
-                                 : fmt::format("expected {} before {}", expected, what));
-  return false;
-}
-
-void Parser::ParserError(const char* message) {
-  const size_t token = TokenAt({});
-  if (std::string_view(message) == "memory exhausted") {
-    return report_.Exceeded(PositionAt({}), "nesting, in the parser's stack entries,",
-                            kMaxParserStack);
-  }
-  const bool follows_unknown_type = faulty_statement_ == token - 1 && token > 0 &&
-                                    source_.tokens[token].kind == TokenKind::kIdentifier;
-  if (!at_reserved_word_ && !follows_unknown_type &&
-      ReportSyntaxError(token, ExpectedTokens(message))) {
-    recovery_.repairs.push_back({token, token});
-  } else {
-    RepairByOmission(token);
-  }
-  recovery_.reported_until = token;
 }
 
 }  // namespace glsl_link::ir::glsl

@@ -1,14 +1,9 @@
 #include "ir/read/glsl/parser.h"
 
-#include <fmt/core.h>
-#include <glslang/Include/InitializeGlobals.h>
-
 #include <algorithm>
-#include <mutex>
 #include <utility>
 
-#include "ir/read/glsl/extensions.h"
-#include "ir/read/glsl/scanner.h"
+#include "ir/read/glsl/opaque_parameters.h"
 #include "ir/read/glsl/temporaries.h"
 
 int yyparse(glslang::TParseContext* context);
@@ -17,20 +12,6 @@ namespace glsl_link::ir::glsl {
 namespace {
 
 using namespace glslang;
-
-class CountingPool : public TPoolAllocator {
- public:
-  static constexpr int kPageBytes = 64 << 10;
-  static constexpr size_t kBytesToKeep = 16 << 20;  // For the thread's next compile.
-
-  CountingPool() : TPoolAllocator(kPageBytes) { totalBytes = 0; }
-  using TPoolAllocator::totalBytes;
-};
-
-std::unique_ptr<CountingPool>& ThreadPool() {
-  thread_local std::unique_ptr<CountingPool> pool;
-  return pool;
-}
 
 std::vector<const Backport*> EnabledBackports(const TokenizedSource& source, const Limits& limits) {
   std::vector<const Backport*> backports = {FindBackport("", source.language.version)};
@@ -64,26 +45,6 @@ TBuiltInResource ToResources(const Limits& limits) {
 
 }  // namespace
 
-PoolScope::PoolScope() {
-  static std::once_flag once;
-  std::call_once(once, [] {
-    InitializePoolIndex();
-    TScanContext::fillInKeywordMap();
-  });
-  std::unique_ptr<CountingPool>& pool = ThreadPool();
-  if (!pool) pool = std::make_unique<CountingPool>();
-  SetThreadPoolAllocator(pool.get());
-  pool->push();
-}
-
-PoolScope::~PoolScope() {
-  std::unique_ptr<CountingPool>& pool = ThreadPool();
-  pool->popAll();
-  if (std::exchange(pool->totalBytes, 0) > CountingPool::kBytesToKeep) pool.reset();
-}
-
-size_t PoolScope::BytesInUse() { return ThreadPool()->totalBytes; }
-
 Declarations Parse(const TokenizedSource& source, const CompileOptions& options,
                    TIntermediate& tree, Recovery& recovery, Report& report) {
   const Language& language = source.language;
@@ -92,7 +53,6 @@ Declarations Parse(const TokenizedSource& source, const CompileOptions& options,
   tree.setSpv(RulesOf(language.dialect, SpirvVersion(options.environment)));
   tree.setAutoMapLocations(true);  // The linker gives them.
   tree.setAutoMapBindings(true);
-
   if (language.dialect == Dialect::kVulkan) tree.setOriginUpperLeft();
   SymbolTable symbols(language, options.limits, EnabledBackports(source, options.limits));
   TInfoSink log;
@@ -107,8 +67,7 @@ Parser::Parser(const TokenizedSource& source, const CompileOptions& options, Sym
       options_(options),
       symbols_(symbols),
       recovery_(recovery),
-      report_(report),
-      collector_(source, report) {
+      report_(report) {
   setLimits(ToResources(options.limits));
   precisionManager.defaultWarningGiven();
 }
@@ -118,15 +77,13 @@ Declarations Parser::Run() {
   size_t no_length = 0;
   TInputScanner no_input(1, &no_text, &no_length);  // glslang asks it for the current location.
   setScanner(&no_input);
-  Scanner scanner(*this);
-  scanner_ = &scanner;
   DeclareNamedVariables();
   Enable(*FindBackport("", source_.language.version), "enable");
 
+  report_.Enter(Report::Phase::kParse);
   yyparse(this);
   if (!report_.failed()) FinishTree();
   setScanner(nullptr);
-  scanner_ = nullptr;
 
   Declarations declarations = std::move(collector_.declarations);
   declarations.version = source_.language.version;
@@ -137,6 +94,7 @@ Declarations Parser::Run() {
 }
 
 void Parser::FinishTree() {
+  report_.Enter(Report::Phase::kTranslate);
   TrackRequalifiedBuiltIns();
   // For a pass-through geometry shader, glslang derives these from the input primitive.
   const bool had_primitive = intermediate.getOutputPrimitive() != ElgNone;
@@ -148,6 +106,7 @@ void Parser::FinishTree() {
   if (!had_vertices) derived.vertices = intermediate.getVertices();
   collector_.NoteStageQualifiers(derived, true, 0);
   if (report_.failed()) return;
+  CopyWrittenMembers(written_opaque_parameters_, symbolTable, *this);
   collector_.Finish(linkageSymbols, intermediate);
   if (collector_.needs_aggregate_copies) CopyAggregates(symbolTable, intermediate);
   if (options_.is_whole_stage) collector_.RemoveUnreachableFunctions(intermediate);
@@ -179,97 +138,6 @@ void Parser::TrackRequalifiedBuiltIns() {
     TSymbol* symbol = symbolTable.find(TString(name));
     if (symbol != nullptr && symbol->getType().getQualifier().invariant) trackLinkage(*symbol);
   }
-}
-
-TExtensionBehavior Parser::getExtensionBehavior(const char* extension) {
-  return std::ranges::count(enabled_extensions_, extension) > 0 ? EBhEnable : EBhDisable;
-}
-
-void Parser::updateExtensionBehavior(const char* extension, TExtensionBehavior behavior) {
-  std::erase(enabled_extensions_, extension);
-  if (behavior == EBhDisable) return;
-  enabled_extensions_.emplace_back(extension);
-  intermediate.addRequestedExtension(extension);
-}
-
-void Parser::Enable(const Backport& backport, const char* behavior) {
-  std::erase(backports_, &backport);
-  if (std::strcmp(behavior, "disable") != 0) backports_.push_back(&backport);
-  for (std::string_view implied = backport.implies; !implied.empty();) {
-    TParseVersions::updateExtensionBehavior(0, std::string(TakeElement(implied)).c_str(), behavior);
-  }
-}
-
-void Parser::ApplyExtension(const Directive& directive) {
-  const std::string name(directive.words[0]);
-  const std::string behavior(directive.words[1]);
-  const bool is_on = behavior != "disable";
-  if (name == "all") {
-    if (behavior != "disable" && behavior != "warn") {
-      report_.Error("extension", directive.position, "'all' takes only 'warn' or 'disable'");
-    }
-    if (is_on) return;
-    enabled_extensions_.clear();
-    backports_.resize(1);
-    return;
-  }
-  if (!IsAvailable(name, source_.language, options_.limits)) {
-    if (is_on) ReportUnavailable(directive);
-    return;
-  }
-  const bool needs_spirv_14 = name == E_GL_EXT_mesh_shader || name == E_GL_EXT_ray_tracing;
-  if (is_on && needs_spirv_14 && SpirvVersion(options_.environment) < EShTargetSpv_1_4) {
-    report_.Fatal("target-env", directive.position,
-                  fmt::format("{} needs --target-env=vulkan1.2 or later", name));
-  }
-  // glslang knows which extensions bring others with them.
-  TParseVersions::updateExtensionBehavior(0, name.c_str(), behavior.c_str());
-  if (const Backport* backport = FindBackport(name, source_.language.version))
-    Enable(*backport, behavior.c_str());
-  std::vector<std::string>& listed = collector_.declarations.extensions;
-  if (is_on && !name.starts_with("GL_GOOGLE_") && std::ranges::count(listed, name) == 0)
-    listed.push_back(name);
-}
-
-void Parser::ApplyPragma(const Directive& directive) {
-  std::string text;
-  for (const std::string_view word : directive.words) text += word;
-  if (text == "STDGLinvariant(all)") {
-    collector_.declarations.invariant_all = true;
-  } else if (directive.words[0].starts_with("use_")) {
-    TVector<TString> words;
-    for (const std::string_view word : directive.words) words.emplace_back(word);
-    handlePragma({}, words);
-  }
-}
-
-bool Parser::IsBackported(std::string_view feature) const {
-  return std::ranges::any_of(
-      backports_, [&](const Backport* backport) { return ListHas(backport->features, feature); });
-}
-
-void Parser::requireExtensions(const Location& location, int count, const char* const extensions[],
-                               const char* feature) {
-  if (extensionsTurnedOn(count, extensions) || IsBackported(feature)) return;
-  // glslang asks the vertex stage too for what only the fragment stage needs.
-  const bool is_vertex_lod = language == EShLangVertex &&
-                             std::string_view(feature).ends_with("Lod") &&
-                             std::string_view(extensions[0]) == E_GL_ARB_shader_texture_lod;
-  if (is_vertex_lod) return;
-  std::string names;
-  for (int index = 0; index < count; ++index)
-    names += fmt::format("{}{}", index == 0 ? "" : " or ", extensions[index]);
-  error(location, "needs extension", feature, "%s", names.c_str());
-}
-
-void Parser::fullIntegerCheck(const Location& location, const char* feature) {
-  if (version >= 130 || !IsBackported("integer operations"))
-    TParseVersions::fullIntegerCheck(location, feature);
-}
-
-// ARB_gl_spirv gives OpenGL's sources specialisation constants.
-void Parser::requireSpv(const Location& location, const char* feature) {
-  if (options_.environment != Environment::kOpenGl) TParseVersions::requireSpv(location, feature);
 }
 
 }  // namespace glsl_link::ir::glsl

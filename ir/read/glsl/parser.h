@@ -1,11 +1,12 @@
 // glslang's parser, fed with our tokens.
 //
-// Its virtual functions give us the diagnostics and the extensions. For the rest, a few calls of
-// its grammar are hooked (see hook.h), and come to the functions below that have their names.
+// Its grammar calls the members of TParseContext. Parser overrides those that are virtual, and
+// hooks some that are not (hook.h). Its definitions are in a file for each concern.
 #pragma once
 
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -16,28 +17,15 @@
 #include "ir/read/glsl/collector.h"
 #include "ir/read/glsl/compile.h"
 #include "ir/read/glsl/glslang.h"
+#include "ir/read/glsl/hook.h"
 #include "ir/read/glsl/recovery.h"
 #include "ir/read/glsl/report.h"
+#include "ir/read/glsl/scanner.h"
+#include "ir/read/glsl/size_limits.h"
 #include "ir/read/glsl/tokenized_source.h"
-#include "ir/read/glsl/type_sizes.h"
 #include "ir/read/glsl/wording.h"
 
-union YYSTYPE;
-
 namespace glsl_link::ir::glsl {
-
-class Scanner;
-
-// glslang allocates from a pool, which belongs to the thread. This empties it again at its end.
-class PoolScope {
- public:
-  PoolScope();
-  PoolScope(const PoolScope&) = delete;
-  PoolScope& operator=(const PoolScope&) = delete;
-  ~PoolScope();
-
-  static size_t BytesInUse();
-};
 
 // Needs a PoolScope. Leaves in `tree` what GlslangToSpv can translate, unless `report` has failed.
 Declarations Parse(const TokenizedSource& source, const CompileOptions& options,
@@ -45,50 +33,42 @@ Declarations Parse(const TokenizedSource& source, const CompileOptions& options,
 
 class Parser final : public glslang::TParseContext {
  public:
-  using Location = glslang::TSourceLoc;
-
   Parser(const TokenizedSource& source, const CompileOptions& options, SymbolTable& symbols,
          glslang::TIntermediate& tree, TInfoSink& log, Recovery& recovery, Report& report);
   Declarations Run();
 
-  // In scanner.cc.
-  int Lex(YYSTYPE& value);
-
-  // In hooks.cc.
-  glslang::TIntermTyped* HandleFunctionCall(const Location& location, glslang::TFunction* call,
-                                            TIntermNode* arguments);
-  glslang::TFunction* HandleFunctionDeclarator(const Location& location,
-                                               glslang::TFunction& function, bool is_prototype);
-  TIntermNode* DeclareVariable(const Location& location, glslang::TString& name,
-                               const glslang::TPublicType& type, glslang::TArraySizes* sizes,
-                               glslang::TIntermTyped* initializer);
-  void DeclareBlock(const Location& location, glslang::TTypeList& members,
-                    const glslang::TString* instance, glslang::TArraySizes* sizes);
-  void UpdateStandaloneQualifierDefaults(const Location& location,
-                                         const glslang::TPublicType& type);
-  void StructArrayCheck(const Location& location, const glslang::TType& type);
-  glslang::TIntermTyped* HandleBracketDereference(const Location& location,
-                                                  glslang::TIntermTyped* base,
-                                                  glslang::TIntermTyped* index);
-  void WrapupSwitchSubsequence(glslang::TIntermAggregate* statements, TIntermNode* label);
-
-  // In messages.cc.
-  void ParserError(const char* message);
-  void error(const Location& location, const char* reason, const char* subject, const char* format,
-             ...) override;
-  void warn(const Location& location, const char* reason, const char* subject, const char* format,
-            ...) override;
+  int Lex(YYSTYPE& value);  // The grammar's next token.
 
  private:
+  using Location = glslang::TSourceLoc;
+  using Expression = glslang::TIntermTyped;
+
   struct Word {
     std::string_view name;  // As glslang knows it. Empty unless the source has it as an identifier.
     int donor = 0;          // See SymbolTable::DonorOf.
     bool is_plain = false;  // See Scanner::Identifier.
-    bool is_distrusted =
-        false;  // Its declaration is missing or faulty, and that has been reported.
+    // Its declaration is missing or faulty, and that has been reported.
+    bool is_distrusted = false;
   };
 
-  // In parser.cc.
+  // parser.cc: before and after the parse.
+  void DeclareNamedVariables();
+  void FinishTree();
+  void TrackRequalifiedBuiltIns();
+
+  // scanner.cc: from our tokens to the grammar's.
+  void ApplyDirectives();
+  bool ApplyRepair();
+  int LexIdentifier(YYSTYPE& value, const Token& token);
+  int LexNumber(YYSTYPE& value, const Token& token);
+  int LexPunctuation(const Token& token);
+
+  // features.cc: what the version, the extensions and the pragmas allow.
+  GLSL_LINK_HOOK(void, ProfileRequires, const Location& location, int profiles, int lowest_version,
+                 const char* extension, const char* feature);
+  GLSL_LINK_HOOK(void, ProfileRequiresAny, const Location& location, int profiles,
+                 int lowest_version, int count, const char* const extensions[],
+                 const char* feature);
   glslang::TExtensionBehavior getExtensionBehavior(const char* extension) override;
   void updateExtensionBehavior(const char* extension,
                                glslang::TExtensionBehavior behavior) override;
@@ -98,32 +78,62 @@ class Parser final : public glslang::TParseContext {
   void checkDeprecated(const Location&, int, int, const char*) override {}
   void fullIntegerCheck(const Location& location, const char* feature) override;
   void Enable(const Backport& backport, const char* behavior);
-  void FinishTree();
-  void DeclareNamedVariables();
-  void TrackRequalifiedBuiltIns();
   void ApplyExtension(const Directive& directive);
   void ApplyPragma(const Directive& directive);
+  void ReportUnavailable(const Directive& directive);
+  void ReportMissingFeature(const Location& location, const char* feature, int lowest_version,
+                            std::span<const char* const> extensions);
   bool IsBackported(std::string_view feature) const;
 
-  // In scanner.cc.
-  void ApplyDirectives();
-  bool ApplyRepair();
-  int LexIdentifier(YYSTYPE& value, const Token& token);
-  int LexNumber(YYSTYPE& value, const Token& token);
-
-  // In hooks.cc.
-  bool CheckSize(const Location& location, TypeSizes::Size size, bool is_buffer);
+  // declaration_hooks.cc: checks that glslang lacks, and what the collector needs to know.
+  GLSL_LINK_HOOK(glslang::TFunction*, HandleFunctionDeclarator, const Location& location,
+                 glslang::TFunction& function, bool is_prototype);
+  GLSL_LINK_HOOK(TIntermNode*, DeclareVariable, const Location& location, glslang::TString& name,
+                 const glslang::TPublicType& type, glslang::TArraySizes* sizes,
+                 Expression* initializer);
+  GLSL_LINK_HOOK(void, DeclareBlock, const Location& location, glslang::TTypeList& members,
+                 const glslang::TString* instance, glslang::TArraySizes* sizes);
+  GLSL_LINK_HOOK(void, UpdateStandaloneQualifierDefaults, const Location& location,
+                 const glslang::TPublicType& type);
+  GLSL_LINK_HOOK(void, StructArrayCheck, const Location& location, const glslang::TType& type);
+  GLSL_LINK_HOOK(void, ArraySizeCheck, const Location& location, Expression* expression,
+                 glslang::TArraySize& size, const char* what);
+  const char* FindVariableFault(const glslang::TPublicType& type, const glslang::TArraySizes* sizes,
+                                Expression* initializer) const;
+  TIntermNode* DeclareGlobal(const Location& location, glslang::TString& name,
+                             const glslang::TPublicType& type, glslang::TArraySizes* sizes,
+                             Expression* initializer);
   void CheckMemberNames(const glslang::TTypeList& members);
-  bool CheckBlock(const Location& location, const glslang::TTypeList& members,
-                  const glslang::TString* instance);
-  void CountMemberUses(const Token& token, const glslang::TSymbol* symbol);
-  glslang::TIntermTyped* Noise(glslang::TIntermUnary& call);
-  glslang::TIntermTyped* Ftransform(const Location& location);
+  const char* FindBlockFault(const glslang::TTypeList& members, const glslang::TString* instance);
+  void CheckInterfaceMembers(const glslang::TTypeList& members);
+  glslang::TLayoutPacking ChoosePacking(const glslang::TTypeList& members);
 
-  // In messages.cc.
+  // expression_hooks.cc: where glslang gives a wrong result, crashes or is slow.
+  GLSL_LINK_HOOK(Expression*, HandleFunctionCall, const Location& location,
+                 glslang::TFunction* call, TIntermNode* arguments);
+  GLSL_LINK_HOOK(Expression*, HandleBinaryMath, const Location& location, const char* sign,
+                 glslang::TOperator op, Expression* left, Expression* right);
+  GLSL_LINK_HOOK(Expression*, HandleDotDereference, const Location& location, Expression* base,
+                 const glslang::TString& field);
+  GLSL_LINK_HOOK(Expression*, HandleBracketDereference, const Location& location, Expression* base,
+                 Expression* index);
+  GLSL_LINK_HOOK(void, WrapupSwitchSubsequence, glslang::TIntermAggregate* statements,
+                 TIntermNode* label);
+  bool lValueErrorCheck(const Location& location, const char* sign, Expression* place) override;
+  void RequireArithmetic(const Location& location, const Expression& operand);
+  Expression* Construct(const Location& location, glslang::TFunction& call, TIntermNode* arguments);
+  Expression* Ftransform(const Location& location);
+  void NoteDerivatives(const Location& location, Expression& call);
+
+  // messages.cc: from glslang's complaints to diagnostics, each fault once.
+  void error(const Location& location, const char* reason, const char* subject, const char* format,
+             ...) override;
+  void warn(const Location& location, const char* reason, const char* subject, const char* format,
+            ...) override;
+  void ReportComplaint(size_t token, Complaint complaint);
   size_t TokenAt(const Location& location) const;
   Position PositionAt(const Location& location) const;
-  void ReportUnavailable(const Directive& directive);
+  bool ReportLaterKeyword(size_t token);
   void ReportUnknownType(size_t token);
   void ReportUndeclared(size_t token, std::string_view name);
   void ReportBadCall(size_t close, bool is_ambiguous);
@@ -131,48 +141,50 @@ class Parser final : public glslang::TParseContext {
   bool IsAllowed(const Complaint& complaint) const;
   bool IsFollowOn(size_t token);
   void Distrust(size_t token);
-  void RepairByOmission(size_t token);
+
+  // syntax_errors.cc: what to say when the grammar stops, and how to go on (recovery.h).
+  GLSL_LINK_HOOK(void, ParserError, const char* message);
   std::optional<size_t> FindUnknownType(size_t token);
-  bool ReportSyntaxError(size_t token, const std::string& expected);
+  bool ReportMissingSemicolon(size_t token, std::string_view expected);
+  void ReportUnexpected(size_t token, std::string_view expected);
+  void RepairByOmission(size_t token);
 
   const TokenizedSource& source_;
   const CompileOptions& options_;
   SymbolTable& symbols_;
   Recovery& recovery_;
   Report& report_;
-  Collector collector_;
-  TypeSizes sizes_;
+  Collector collector_{source_, report_};
+  SizeLimits size_limits_{report_};
   BlockCutter block_cutter_{*this};
-  Scanner* scanner_ = nullptr;
+  Scanner scanner_{*this};
 
   std::vector<Word> words_;
   std::vector<std::string_view> built_in_names_;
   std::vector<std::string> enabled_extensions_;
   std::vector<const Backport*> backports_;
-  std::set<std::pair<const glslang::TIntermSequence*, int64_t>>
-      case_labels_;  // Each with its switch.
-
-  std::set<std::pair<const glslang::TTypeList*, uint64_t>> types_;
-  size_t declared_members_ = 0;
-  size_t member_uses_ = 0;
-  size_t open_members_ = 0;  // Of the struct that is being declared.
+  // Each label with its switch.
+  std::set<std::pair<const glslang::TIntermSequence*, int64_t>> case_labels_;
+  std::set<long long> written_opaque_parameters_;  // See CopyWrittenMembers.
 
   size_t next_token_ = 0;
   size_t next_directive_ = 0;
   size_t next_repair_ = 0;
-  size_t line_start_ = 0;            // The first token of the current line.
-  size_t last_plain_names_[2] = {};  // The numbers of the last two tokens that named no type.
-  size_t faulty_statement_ = SIZE_MAX;
-  int inserted_token_ = 0;    // Of the grammar, to be given next.
-  bool closes_body_ = false;  // Whether the next ';' ends a body that was given a '{'.
+  size_t line_start_ = 0;  // The first token of the current line.
+  // The numbers, from 1, of the last two tokens that were neither keywords nor types.
+  size_t last_plain_names_[2] = {};
+  size_t faulty_statement_ = SIZE_MAX;  // The first token of the last one that had an error.
+  int inserted_token_ = 0;              // Of the grammar, to be given next.
+  bool closes_body_ = false;            // Whether the next ';' ends a body that was given a '{'.
   bool has_given_token_ = false;
   bool at_reserved_word_ = false;
 
   // What is being worked on, for the messages.
   const Directive* directive_ = nullptr;
   const glslang::TFunction* call_ = nullptr;
+  size_t call_end_ = 0;                                // The ')' of `call_`.
   const glslang::TFunction* last_function_ = nullptr;  // Of the last definition.
-  const glslang::TIntermTyped* indexed_ = nullptr;
+  const Expression* indexed_ = nullptr;
 };
 
 }  // namespace glsl_link::ir::glsl

@@ -153,6 +153,7 @@ std::optional<int64_t> Preprocessor::Predefined(const Token& name) {
   if (spelling == "__LINE__") return name.position.line;
   if (spelling == "__FILE__") return open_.empty() ? 0 : open_.back().source_number;
   if (spelling == "__VERSION__") return result_.language.version.number;
+  if (spelling == "GL_SPIRV" && options_.environment == Environment::kOpenGl) return 100;
   if (!spelling.starts_with("GL_") && spelling != "VULKAN") return std::nullopt;
   if (IsExtension(spelling)) result_.extension_macros_read.emplace_back(spelling);
   return PredefinedMacro(spelling, result_.language, options_.limits);

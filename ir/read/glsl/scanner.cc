@@ -7,8 +7,10 @@
 #include <utility>
 
 #include "ir/read/glsl/bounds.h"
+#include "ir/read/glsl/folding.h"
 #include "ir/read/glsl/numbers.h"
 #include "ir/read/glsl/parser.h"
+#include "ir/read/glsl/pool.h"
 
 // glslang's headers only declare this.
 class glslang::TParserToken {
@@ -83,9 +85,14 @@ int Parser::LexIdentifier(YYSTYPE& value, const Token& token) {
   }
   const int own_version =
       std::exchange(version, isEsProfile() ? version : std::max(version, word.donor));
-  const int result = scanner_->Identifier(value, word.name, word.is_plain);
+  const int result = scanner_.Identifier(value, word.name, word.is_plain);
   version = own_version;
-  CountMemberUses(token, value.lex.symbol);
+  if (value.lex.symbol != nullptr) size_limits_.CountUse(token.position, *value.lex.symbol);
+  // glslang would give a size of 1 (GLSL 7.1.6).
+  if (word.name == "gl_WorkGroupSize" && value.lex.symbol != nullptr &&
+      !intermediate.isLocalSizeSet() && !intermediate.isLocalSizeSpecialized()) {
+    error(value.lex.loc, "can't read from gl_WorkGroupSize", "", "");
+  }
   switch (result) {
     case YYEOF:
       at_reserved_word_ = true;
@@ -128,8 +135,9 @@ int Parser::LexNumber(YYSTYPE& value, const Token& token) {
     report_.Error("version", token.position, "a floating-point suffix needs GLSL ES 3.00");
   }
   if (!number.is_integer()) {
-    value.lex.d =
-        number.type == Number::Type::kFloat ? static_cast<float>(number.real) : number.real;
+    value.lex.d = number.type == Number::Type::kFloat     ? static_cast<float>(number.real)
+                  : number.type == Number::Type::kFloat16 ? RoundToHalf(number.real)
+                                                          : number.real;
   } else if (number.type == Number::Type::kInt64 || number.type == Number::Type::kUint64) {
     value.lex.u64 = number.integer;
   } else {
@@ -167,12 +175,27 @@ bool Parser::ApplyRepair() {
   return false;
 }
 
+int Parser::LexPunctuation(const Token& token) {
+  const bool is_semicolon = token.kind == TokenKind::kSemicolon;
+  if (structNestingLevel == 0 && blockNestingLevel == 0) {
+    size_limits_.EndMembers();
+  } else if (is_semicolon || token.kind == TokenKind::kComma) {
+    size_limits_.CountMember(token.position);
+  }
+  if (is_semicolon && blockNestingLevel == 1 && structNestingLevel == 0 &&
+      source_.tokens[next_token_].kind == TokenKind::kIdentifier && block_cutter_.EndMember()) {
+    size_limits_.EndMembers();
+  }
+  if (is_semicolon && std::exchange(closes_body_, false)) inserted_token_ = RIGHT_BRACE;
+  return scanner_.Punctuation(kGrammarTokens[static_cast<size_t>(token.kind)]);
+}
+
 int Parser::Lex(YYSTYPE& value) {
-  if (inserted_token_ != 0) return scanner_->Punctuation(std::exchange(inserted_token_, 0));
-  if (const int token = block_cutter_.NextToken(value)) return scanner_->Punctuation(token);
+  if (inserted_token_ != 0) return scanner_.Punctuation(std::exchange(inserted_token_, 0));
+  if (const int token = block_cutter_.NextToken(value)) return scanner_.Punctuation(token);
   if (!recovery_.repairs.empty() && ApplyRepair()) {
     value.lex.loc = {};
-    return scanner_->Punctuation(SEMICOLON);
+    return scanner_.Punctuation(SEMICOLON);
   }
   ApplyDirectives();
   if (next_token_ == source_.tokens.size() || report_.stopped()) return YYEOF;
@@ -202,17 +225,12 @@ int Parser::Lex(YYSTYPE& value) {
     case TokenKind::kEnd:  // The grammar needs a declaration, and a file may have none.
       return is_first ? SEMICOLON : YYEOF;
     default:
-      if (token.kind == TokenKind::kSemicolon || token.kind == TokenKind::kComma)
-        CountMemberUses(token, nullptr);
-      if (token.kind == TokenKind::kSemicolon && blockNestingLevel == 1 &&
-          structNestingLevel == 0 && source_.tokens[next_token_].kind == TokenKind::kIdentifier &&
-          block_cutter_.EndMember()) {
-        open_members_ = 0;
-      }
-      if (token.kind == TokenKind::kSemicolon && std::exchange(closes_body_, false))
-        inserted_token_ = RIGHT_BRACE;
-      return scanner_->Punctuation(kGrammarTokens[static_cast<size_t>(token.kind)]);
+      return LexPunctuation(token);
   }
 }
+
+// The grammar's yylex.
+GLSL_LINK_HOOK(int, NextToken, YYSTYPE* value, Parser& parser);
+int NextToken(YYSTYPE* value, Parser& parser) { return parser.Lex(*value); }
 
 }  // namespace glsl_link::ir::glsl

@@ -27,12 +27,9 @@ class EffectFinder final : public TIntermTraverser {
 
   // Whether what has been seen can change the variable that `place` is a part of.
   bool CanChange(const TIntermTyped& place) const {
-    const TIntermTyped* base = &place;
-    while (base->getAsBinaryNode() != nullptr && IsSelection(base->getAsBinaryNode()->getOp())) {
-      base = base->getAsBinaryNode()->getLeft();
-    }
-    const TQualifier& qualifier = base->getQualifier();
-    if (base->getAsSymbolNode() == nullptr || place.getType().containsOpaque() ||
+    const TIntermTyped& base = BaseOf(place);
+    const TQualifier& qualifier = base.getQualifier();
+    if (base.getAsSymbolNode() == nullptr || place.getType().containsOpaque() ||
         qualifier.isConstant() || qualifier.storage == EvqUniform || qualifier.isPipeInput()) {
       return false;
     }

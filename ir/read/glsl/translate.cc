@@ -132,6 +132,14 @@ void BindGlobals(Module& module, Declarations& declarations) {
   }
 }
 
+bool HasImageParameter(const Declarations& declarations) {
+  return std::ranges::any_of(declarations.functions, [](const Signature& function) {
+    return std::ranges::any_of(function.parameters, [](const Parameter& parameter) {
+      return parameter.type.kind == DeclaredType::Kind::kImage;
+    });
+  });
+}
+
 void RemoveUndeclaredModes(Module& module, const Declarations& declarations) {
   const auto declares = [&](std::string_view prefix) {
     return std::ranges::any_of(declarations.stage_qualifiers, [&](const StageQualifier& qualifier) {
@@ -141,6 +149,7 @@ void RemoveUndeclaredModes(Module& module, const Declarations& declarations) {
   std::erase_if(module.modes, [&](const Mode& mode) {
     if (mode.kind == ExecutionMode::LocalSize || mode.kind == ExecutionMode::LocalSizeId)
       return !declares("local_size");
+    if (mode.kind == ExecutionMode::DerivativeGroupLinearNV) return !declares("derivative group");
     if (mode.kind == ExecutionMode::OriginLowerLeft) return true;
     const bool is_count = mode.kind == ExecutionMode::Invocations ||
                           mode.kind == ExecutionMode::OutputVertices ||
@@ -154,6 +163,9 @@ void RemoveUndeclaredModes(Module& module, const Declarations& declarations) {
 std::optional<Module> Translate(glslang::TIntermediate& tree, const TokenizedSource& source,
                                 Environment environment, Declarations& declarations,
                                 Report& report) {
+  // Another file declares the group. Without one, GlslangToSpv would give lookups level 0.
+  const bool borrows_group = declarations.first_derivative && !tree.hasLayoutDerivativeModeNone();
+  if (borrows_group) tree.setLayoutDerivativeMode(glslang::LayoutDerivativeGroupLinear);
   const std::vector<uint32_t> words = ToSpirv(tree, source, environment, report);
   if (report.failed()) return std::nullopt;
   const SourceFile* file = source.files[0].get();
@@ -171,8 +183,10 @@ std::optional<Module> Translate(glslang::TIntermediate& tree, const TokenizedSou
   BindFunctions(*module, declarations);
   BindGlobals(*module, declarations);
   RemoveUndeclaredModes(*module, declarations);
+  if (borrows_group) std::erase(module->capabilities, Capability::ComputeDerivativeGroupLinearNV);
   ConvertBlockBools(*module);
-  if (source.words.Find("writeonly") != 0) SpecializeImageParameters(*module);
+  if (tree.isMultiStream()) module->Require(Capability::GeometryStreams);
+  if (HasImageParameter(declarations)) SpecializeImageParameters(*module);
   return module;
 }
 

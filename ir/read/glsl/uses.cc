@@ -1,5 +1,7 @@
 #include "ir/read/glsl/uses.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -13,10 +15,6 @@ namespace {
 using namespace glslang;
 
 enum Access : uint8_t { kReads = 1, kWrites = 2 };
-
-int ConstantIndex(const TIntermBinary& step) {
-  return step.getRight()->getAsConstantUnion()->getConstArray()[0].getIConst();
-}
 
 class UseFinder final : public TIntermTraverser {
  public:
@@ -35,6 +33,7 @@ class UseFinder final : public TIntermTraverser {
 
  private:
   Position PositionOf(const TIntermNode& node) const;
+  void CheckIndex(const TIntermBinary& step);
   void Visit(TIntermTyped& place, uint8_t access);
   void Mark(Use& use, uint8_t access, Position position, const TIntermBinary* next_step);
   void CountExpansion(const TIntermTyped& aggregate, size_t weight = 1);
@@ -59,7 +58,22 @@ void UseFinder::Mark(Use& use, uint8_t access, Position position, const TIntermB
   if (next_step->getOp() == EOpIndexIndirect) {
     use.indexed_dynamically = true;
   } else {
-    use.highest_index = std::max(use.highest_index, ConstantIndex(*next_step));
+    use.highest_index = std::max(use.highest_index, IndexOf(*next_step));
+  }
+}
+
+// An array may have got its size after it was indexed, or have none yet.
+void UseFinder::CheckIndex(const TIntermBinary& step) {
+  const TType& array = step.getLeft()->getType();
+  const int index = IndexOf(step);
+  if (array.isSizedArray() && array.getOuterArrayNode() == nullptr &&
+      index >= array.getOuterArraySize()) {
+    report_.Error("index", PositionOf(step),
+                  fmt::format("index {} is out of range: the array is later given the size {}",
+                              index, array.getOuterArraySize()));
+  } else if (array.isUnsizedArray() && array.getQualifier().storage != EvqBuffer &&
+             std::cmp_greater_equal(index, kMaxScalars)) {
+    report_.Exceeded(PositionOf(step), "array size", kMaxScalars);
   }
 }
 
@@ -71,11 +85,7 @@ void UseFinder::Visit(TIntermTyped& place, uint8_t access) {
        step = base->getAsBinaryNode()) {
     base = step->getLeft();
     if (step->getOp() == EOpIndexIndirect) step->getRight()->traverse(this);
-    if (step->getOp() == EOpIndexDirect && base->getType().isUnsizedArray() &&
-        base->getQualifier().storage != EvqBuffer &&
-        std::cmp_greater_equal(ConstantIndex(*step), kMaxScalars)) {
-      report_.Exceeded(PositionOf(*step), "array size", kMaxScalars);
-    }
+    if (step->getOp() == EOpIndexDirect && base->isArray()) CheckIndex(*step);
     if (base->isReference() && !base->isArray()) access = kReads;  // What is written is elsewhere.
     steps_.push_back(step);
   }
@@ -94,7 +104,7 @@ void UseFinder::Visit(TIntermTyped& place, uint8_t access) {
     Mark(global->use, access, position, step);
     while (step != nullptr && step->getOp() != EOpIndexDirectStruct) step = take_step();
     if (global->is_block() && step != nullptr) {
-      Mark(global->type.members[ConstantIndex(*step)].use, access, position, take_step());
+      Mark(global->type.members[IndexOf(*step)].use, access, position, take_step());
     }
   } else if (symbol->getType().isUnsizedArray()) {
     symbol->getWritableType().adoptImplicitArraySizes(false);
@@ -105,6 +115,10 @@ void UseFinder::Visit(TIntermTyped& place, uint8_t access) {
 // GlslangToSpv takes these apart scalar by scalar, wherever they stand.
 void UseFinder::CountExpansion(const TIntermTyped& aggregate, size_t weight) {
   if (!aggregate.isArray() && !aggregate.isStruct()) return;
+  if (aggregate.getQualifier().storage == EvqBuffer && aggregate.getType().isUnsizedArray()) {
+    report_.Error("array-size", PositionOf(aggregate),
+                  "an array without a size cannot be copied or compared");
+  }
   expanded_scalars_ += weight * sizes_.Of(aggregate.getType()).scalars;
   if (expanded_scalars_ > kMaxExpandedScalars) {
     report_.Exceeded(PositionOf(aggregate), "the number of scalars in whole-array operations",

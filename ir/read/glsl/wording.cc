@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <cctype>
+#include <span>
 #include <vector>
 
+#include "ir/read/glsl/name_list.h"
 #include "ir/read/glsl/tokens.h"
 
 namespace glsl_link::ir::glsl {
@@ -14,7 +16,8 @@ namespace {
 struct Rewording {
   std::string_view start;  // Of glslang's reason, with its detail after it.
   std::string_view rule;
-  // {0} is the subject, {1} the detail, {2} the language, and {3} and {4} the types in the detail.
+  // {0} is the subject, {1} the detail, {2} the language, {3} and {4} the types in the detail, and
+  // {5} the subject as the name of a feature.
   std::string_view text;
 };
 
@@ -31,6 +34,7 @@ constexpr Rewording kRewordings[] = {
     {"cannot convert return value", "type", "the value does not have the function's return type"},
     {"void function cannot return", "type", "a void function cannot return a value"},
     {"non-void function must return", "type", "this function must return a value"},
+    {"entry point cannot return", "type", "'main' must return 'void'"},
     {"function does not return a value", "type", "function '{1}' never returns a value"},
     {"non-matching or non-convertible constant", "type",
      "the initializer does not have the variable's type"},
@@ -47,20 +51,31 @@ constexpr Rewording kRewordings[] = {
     {"vector swizzle selectors not from the same set", "member", "'.{0}' mixes xyzw, rgba and stpq"},
     {"vector swizzle too long", "member", "'.{0}' selects more than four components"},
     {"does not apply to this type", "member", "no member named '{0}' in this type"},
+    {"l-value of swizzle cannot", "assignment", "cannot assign to a swizzle that repeats a component"},
     {"l-value required (", "assignment", "cannot assign here {1}"},
     {"l-value required \"", "assignment", "cannot assign to {1}"},
     {"l-value required", "assignment", "this expression cannot be assigned to"},
     {"Non-L-value", "assignment", "an 'out' or 'inout' argument must be assignable"},
+    {"can't use function syntax", "call", "'{0}' is a variable here, which hides any function of that name"},
+    {"argument cannot drop memory", "call", "a '{0}' argument needs a parameter that is '{0}' too"},
+    {"cannot be used (maybe an instance", "undeclared", "'{0}' names a block, whose members go by its instance name, or by their own if it has none"},
+    {"can't read from gl_WorkGroupSize", "layout", "'gl_WorkGroupSize' needs a line such as 'layout(local_size_x = 64) in;' before it, in this file"},
+    {"must be qualified as flat", "qualifier", "an integer or a double cannot be interpolated, so it must be 'flat'"},
+    {"cannot be bool", "type", "an input or an output cannot be or hold a 'bool'"},
+    {"type must be an array", "type", "'{1}' must be an array, with an element for each vertex"},
+    {"sampler/image types can only", "type", "a sampler or an image must be a uniform or a parameter"},
+    {"non-uniform struct contains a sampler", "type", "a struct that holds a sampler or an image must be a uniform or a parameter"},
     {"redefinition", "redefinition", "redefinition of '{0}'"},
     {"function already has a body", "redefinition", "redefinition of '{0}'"},
     {"function name is redeclaration", "redefinition", "'{0}' is already the name of something else"},
     {"Reserved word", "reserved-word", "'{0}' is a reserved word in {2}"},
     {"identifiers starting with", "reserved-word", "'{0}' cannot be declared: names that start with 'gl_' are reserved"},
-    {"not supported for this version", "version", "'{0}' needs a later version than {2}, or an extension"},
-    {"not supported with this profile", "version", "'{0}' is not available in {2}"},
+    {"not supported for this version", "version", "{5} needs a later version than {2}, or an extension"},
+    {"needs version", "version", "{5} needs {1}, but this is {2}"},
+    {"not supported with this profile", "version", "{5} is not available in {2}"},
     {"no longer supported in", "version", "'{0}' has been removed from {2}"},
-    {"not supported in this stage", "stage", "'{0}' is not available in a {1} shader"},
-    {"needs extension", "extension", "'{0}' needs the extension {1}"},
+    {"not supported in this stage", "stage", "{5} is not available in a {1} shader"},
+    {"needs extension", "extension", "{5} needs {1}"},
     {"requires SPIR-V 1.3", "target-env", "'{0}' needs --target-env=vulkan1.1 or later"},
     {"not supported for current targeted", "target-env", "'{0}' needs a later --target-env"},
     {"not allowed when using GLSL for Vulkan", "dialect", "the Vulkan dialect does not allow {0}"},
@@ -78,7 +93,64 @@ constexpr Rewording kRewordings[] = {
     {"matrix index out of range", "index", "{1}"},
     {"index out of range", "index", "{1}"},
 };
+
+// What goes with the names in a list (see ListHas).
+struct Phrase {
+  std::string_view names;
+  std::string_view text;
+};
+
+// For the features whose names in glslang would puzzle a reader.
+constexpr Phrase kFeaturePhrases[] = {
+    {"in for stage inputs", "'in' at file scope"},
+    {"out for stage outputs", "'out' at file scope"},
+    {"location qualifier on input", "'location' on this input"},
+    {"location qualifier on output", "'location' on this output"},
+    {"* shaders", "this stage"},
+    {"variable indexing sampler array", "indexing an array of samplers with a variable"},
+    {"variable indexing *block array", "indexing an array of blocks with a variable"},
+    {"variable index", "indexing an unsized array with a variable"},
+    {"std430 requires*", "'std430' on a uniform block"},
+    {"image variables not declared*", "an image with neither a format nor 'writeonly'"},
+    {"if the verison is 150*", "a vertex stream"},
+    {"non-constant global initializer*", "a global's initializer that is not constant"},
+    {"*16,*8,*16 types,*8 types,*buffer storage,*-bit type,*-bit arrays not supported,*vector types",
+     "any use of an 8-bit or 16-bit value but loading, storing and converting it"},
+};
+
+constexpr Phrase kKeywordExtensions[] = {
+    {"*8_t,*16_t,*32_t,*64_t,f16*,f32*,f64*,i8*,i16*,i32*,i64*,u8*,u16*,u32*,u64*",
+     "GL_EXT_shader_explicit_arithmetic_types"},
+    {"nonuniformEXT", "GL_EXT_nonuniform_qualifier"},
+    {"demote", "GL_EXT_demote_to_helper_invocation"},
+    {"accelerationStructureEXT,rayQueryEXT", "GL_EXT_ray_query"},
+    {"samplerExternalOES", "GL_OES_EGL_image_external"},
+};
+
+constexpr Phrase kReplacements[] = {
+    {"gl_VertexID", "; see 'gl_VertexIndex'"},
+    {"gl_InstanceID", "; see 'gl_InstanceIndex'"},
+    {"gl_VertexIndex", "; see 'gl_VertexID'"},
+    {"gl_InstanceIndex", "; see 'gl_InstanceID'"},
+    {"gl_FragColor,gl_FragData", "; declare an 'out' variable"},
+    {"texture1D,texture2D,texture3D,textureCube,shadow1D,shadow2D", "; see 'texture'"},
+    {"texture", "; see 'texture2D' and 'textureCube'"},
+    {"gl_ModelView*,gl_Projection*,gl_Normal*,gl_Vertex,gl_*Color,gl_MultiTexCoord*,gl_TexCoord,ftransform",
+     "; it belongs to the compatibility profile"},
+};
 // clang-format on
+
+std::string_view FindPhrase(std::span<const Phrase> phrases, std::string_view name) {
+  const auto found = std::ranges::find_if(
+      phrases, [&](const Phrase& phrase) { return ListHas(phrase.names, name); });
+  return found != phrases.end() ? found->text : "";
+}
+
+std::string FeatureName(std::string_view subject) {
+  if (subject.find(' ') == std::string_view::npos) return fmt::format("'{}'", subject);
+  const std::string_view phrase = FindPhrase(kFeaturePhrases, subject);
+  return std::string(phrase.empty() ? subject : phrase);
+}
 
 std::string_view Trim(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
@@ -136,18 +208,34 @@ std::vector<std::string> TypesIn(std::string_view detail) {
 }  // namespace
 
 Wording Reword(const Complaint& complaint, std::string_view language) {
-  const std::string_view subject = Trim(complaint.subject);
+  const std::string_view subject = complaint.subject == ":" ? "?:" : Trim(complaint.subject);
   std::string detail(Trim(complaint.detail));
   std::string whole(Trim(fmt::format("{} {}", Trim(complaint.reason), detail)));
   for (const Rewording& rewording : kRewordings) {
     if (!whole.starts_with(rewording.start)) continue;
     const std::vector<std::string> types = TypesIn(detail);
+    if (types[0] == "struct" && types[1] == "struct" && subject != "?:")
+      return {rewording.rule, "these are structs of different types"};
     std::ranges::replace(detail, '"', '\'');
     return {rewording.rule, fmt::format(fmt::runtime(rewording.text), subject, detail, language,
-                                        types[0], types[1])};
+                                        types[0], types[1], FeatureName(subject))};
   }
+  // A lone word after the reason is a name.
+  if (!complaint.reason.empty() && !detail.empty() &&
+      detail.find_first_of(" '\"") == std::string::npos)
+    whole = fmt::format("{} '{}'", Trim(complaint.reason), detail);
   std::ranges::replace(whole, '"', '\'');
   return {"compile", subject.empty() ? whole : fmt::format("'{}': {}", subject, whole)};
+}
+
+Wording WordLaterKeyword(std::string_view keyword, std::string_view language) {
+  const std::string_view extension = FindPhrase(kKeywordExtensions, keyword);
+  if (extension.empty()) return Reword({"not supported for this version", keyword}, language);
+  return {"extension", fmt::format("'{}' needs the extension {}", keyword, extension)};
+}
+
+std::string_view ReplacementAdvice(std::string_view built_in) {
+  return FindPhrase(kReplacements, built_in);
 }
 
 std::string ExpectedTokens(std::string_view message) {

@@ -21,6 +21,12 @@ struct Wording {
 // `language` is the source's: "GLSL 3.30".
 Wording Reword(const Complaint& complaint, std::string_view language);
 
+// For a keyword of a later version or of an extension.
+Wording WordLaterKeyword(std::string_view keyword, std::string_view language);
+
+// What to write for a built-in that the language lacks: "; see 'texture'". May be empty.
+std::string_view ReplacementAdvice(std::string_view built_in);
+
 // What bison's "syntax error, unexpected X, expecting Y or Z" expects: "',' or ';'". May be empty.
 std::string ExpectedTokens(std::string_view message);
 

@@ -7,9 +7,15 @@ from dataclasses import dataclass
 from fnmatch import fnmatch
 from pathlib import Path
 
-from tools.conformance.shader_test import ShaderTest, parse, run_glsl_link
+from tools.conformance.known_misses import check_misses, read_table
+from tools.conformance.shader_test import (
+    COMPILE_ERROR,
+    LINK_ERROR,
+    ShaderTest,
+    parse,
+    run_glsl_link,
+)
 
-HERE = Path(__file__).parent
 # glsl-link refuses these by name, so their tests say nothing of its link rules.
 REFUSED_EXTENSIONS = {
     "GL_ARB_bindless_texture",
@@ -17,12 +23,6 @@ REFUSED_EXTENSIONS = {
     "GL_ARB_geometry_shader4",
     "GL_ARB_shader_subroutine",
 }
-COMPILE_ERROR, LINK_ERROR = 2, 3
-
-
-def read_table(name: str) -> list[list[str]]:
-    lines = (HERE / name).read_text(encoding="utf-8").splitlines()
-    return [line.split(maxsplit=1) for line in lines if line and not line.startswith("#")]
 
 
 @dataclass
@@ -83,18 +83,6 @@ class Judge:
         return f"expected_errors.txt names no rule for it: {errors[:1]}"
 
 
-def check_verdicts(tests: list[LinkTest]) -> bool:
-    """Prints each miss. Returns whether they are exactly the known ones."""
-    known = {row[0] for row in read_table("known_misses.txt")}
+def check_links(tests: list[LinkTest]) -> bool:
     judge = Judge()
-    right = surprises = 0
-    for test in tests:
-        fault = judge.find_fault(test)
-        right += fault is None
-        if fault is not None:
-            print(f"{'known miss' if test.name in known else 'MISS'}: {test.name}: {fault}")
-        elif test.name in known:
-            print(f"RIGHT, so take it out of known_misses.txt: {test.name}")
-        surprises += (fault is not None) != (test.name in known)
-    print(f"link verdicts: {right} of {len(tests)} right")
-    return bool(tests) and surprises == 0
+    return check_misses("link", {test.name: judge.find_fault(test) for test in tests})

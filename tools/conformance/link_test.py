@@ -1,13 +1,10 @@
 #!/usr/bin/env python3
-"""The quick part of `./dev conformance`: piglit's link verdicts."""
+"""All of `./dev conformance link`, which is quick."""
 
-import sys
 import unittest
 
-sys.path.insert(0, ".")
-
+from tools.conformance.link import Judge, LinkTest, check_links, find_link_tests
 from tools.conformance.shader_test import Section, ShaderTest, find_piglit
-from tools.conformance.verdicts import Judge, LinkTest, check_verdicts, find_link_tests
 
 
 def invalid_program(name: str, vertex_source: str) -> LinkTest:
@@ -15,9 +12,9 @@ def invalid_program(name: str, vertex_source: str) -> LinkTest:
     return LinkTest(f"linker/{name}.shader_test", ShaderTest(sections))
 
 
-class VerdictsTest(unittest.TestCase):
+class LinkVerdictsTest(unittest.TestCase):
     def test_only_the_known_misses_are_wrong(self) -> None:
-        self.assertTrue(check_verdicts(list(find_link_tests(find_piglit()))))
+        self.assertTrue(check_links(list(find_link_tests(find_piglit()))))
 
     def test_an_error_counts_only_for_the_rule_under_test(self) -> None:
         name = "gl_Position-not-written-check"
