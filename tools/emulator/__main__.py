@@ -2,9 +2,7 @@
 
 import sys
 
-from tools.corpus.worker import build
 from tools.render.__main__ import main
 
 if __name__ == "__main__":
-    sys.argv += ["--worker", str(build("//tools/emulator:worker"))]
-    sys.exit(main())
+    sys.exit(main("//tools/emulator:worker"))

@@ -45,10 +45,10 @@ def parse_arguments() -> tuple[argparse.Namespace, list[str]]:
     return parser.parse_known_args()
 
 
-def main() -> int:
+def main(worker_target: str = "//tools/render:worker") -> int:
     arguments, options = parse_arguments()
     is_generated = arguments.corpus is None and not arguments.golden
-    command = arguments.worker or [build("//tools/render:worker")]
+    command = arguments.worker or [build(worker_target)]
     environment = mesa_in(arguments.mesa) if arguments.mesa else {}
     with Worker([*command, *["--strict"] * is_generated], environment) as worker:
         if arguments.reduce:

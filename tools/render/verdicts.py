@@ -52,7 +52,7 @@ class Tally:
         references = ", ".join(
             f"{count} as {name}" for name, count in self.references.most_common()
         )
-        share = self.outcomes["same"] / total
+        share = self.outcomes["same"] / max(total, 1)
         return f"{total} programs: {outcomes}\n{share:.1%} count and are the same: {references}"
 
 

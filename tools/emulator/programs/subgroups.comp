@@ -8,6 +8,7 @@
 #extension GL_KHR_shader_subgroup_shuffle : require
 #extension GL_KHR_shader_subgroup_shuffle_relative : require
 #extension GL_KHR_shader_subgroup_vote : require
+#extension GL_EXT_shader_explicit_arithmetic_types : require
 #include "checks.glsl"
 int value(uint lane) { return int(lane * 37u % 101u) - 50; }
 void accumulate(uint period) {
@@ -40,6 +41,11 @@ void accumulate(uint period) {
 void main() {
   uint own = gl_SubgroupInvocationID;
   check(gl_SubgroupID * gl_SubgroupSize + own == gl_LocalInvocationIndex && gl_NumSubgroups == 2u);
+  // Vulkan's SPIR-V has these for 32 bits only.
+  uint64_t run = 7ul << own;
+  check(findLSB(run) == own && findMSB(run) == min(own + 2u, 63u) && bitCount(run) == min(64u - own, 3u));
+  check(findMSB(int64_t(~0ul << own)) == int(own) - 1 && findLSB(uint64_t(own / 64u)) == -1);
+  check(findMSB(int16_t(-1 << own % 16u)) == int(own % 16u) - 1 && findLSB(uint16_t(own << 16)) == -1);
   int x = value(own), kept = 0;
   check(subgroupShuffle(x, own * 5u % 64u) == value(own * 5u % 64u));
   check(subgroupShuffleXor(x, 33u) == value(own ^ 33u) && subgroupBroadcast(x, 40u) == value(40u));

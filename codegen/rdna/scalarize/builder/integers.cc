@@ -38,6 +38,13 @@ Operand DivideByReciprocal(Builder& build, Operand a, Operand b) {
   return quotient;
 }
 
+// The count of leading zeros is -1 for 0, and so is the result.
+Operand HighestBitOfDword(Builder& build, Operand value) {
+  const Operand zeros = build(Opcode::v_ffbh_u32, {value});
+  const Operand bit = build.Subtract(Immediate(31), zeros);
+  return build.Select(build.Compare(kEqual, value, Immediate(0)), zeros, bit);
+}
+
 }  // namespace
 
 Number Integers::Of(uint64_t value) const {
@@ -181,6 +188,27 @@ Number Integers::Resize(Number a, uint32_t bits) const {
   const Operand low = Extended(a);
   if (bits < 64) return Integers(build_, bits).Truncated(low);
   return {low, is_signed_ ? build_(Opcode::v_ashrrev_i32, {Immediate(31), low}) : Immediate(0)};
+}
+
+Operand Integers::CountBits(Number a) const {
+  const Operand low = build_(Opcode::v_bcnt_u32_b32, {a.low, Immediate(0)});
+  return is_wide() ? build_(Opcode::v_bcnt_u32_b32, {a.high, low}) : low;
+}
+
+// Here and below, the high dword's -1 stays -1 when 32 is put into it.
+Operand Integers::LowestBit(Number a) const {
+  const Operand low = build_(Opcode::v_ffbl_b32, {a.low});
+  if (!is_wide()) return low;
+  const Operand high = build_(Opcode::v_ffbl_b32, {a.high});
+  return build_(Opcode::v_min_u32, {low, build_.BitOr(high, Immediate(32))});
+}
+
+Operand Integers::HighestBit(Number a) const {
+  if (is_signed_) a = Bitwise(Opcode::v_xor_b32, a, ShiftRight(a, Immediate(bits_ - 1)));
+  const Operand low = HighestBitOfDword(build_, a.low);
+  if (!is_wide()) return low;
+  const Operand high = HighestBitOfDword(build_, a.high);
+  return build_(Opcode::v_max_i32, {low, build_.BitOr(high, Immediate(32))});
 }
 
 }  // namespace glsl_link::codegen::rdna

@@ -85,6 +85,11 @@ class Integers {
   Operand Compare(uint8_t condition, Number a, Number b) const;
   Number Resize(Number a, uint32_t bits) const;
 
+  // Each gives 32 bits. The last two give -1 if no bit is set.
+  Operand CountBits(Number a) const;
+  Operand LowestBit(Number a) const;
+  Operand HighestBit(Number a) const;  // If signed, the highest that differs from the sign.
+
  private:
   bool is_wide() const { return bits_ == 64; }
   Operand Extended(Number a) const;

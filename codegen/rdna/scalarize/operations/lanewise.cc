@@ -187,6 +187,10 @@ class LaneTranslator {
     }
   }
 
+  Number AsResult(Operand dword) const {
+    return Integers(build_, 32, true).Resize(dword, result_bits_);
+  }
+
   std::optional<Number> OnBits(std::span<const Number> args) const {
     const Number a = args[0];
     const Number b = args.back();
@@ -204,8 +208,15 @@ class LaneTranslator {
       case ShiftRightLogical:
       case ShiftRightArithmetic:
         return (op_ == ShiftRightArithmetic ? signed_ : unsigned_).ShiftRight(a, b.low);
+      case BitCount:
+        return AsResult(unsigned_.CountBits(a));
+      case FindILsb:
+        return AsResult(unsigned_.LowestBit(a));
+      case FindUMsb:
+      case FindSMsb:
+        return AsResult((op_ == FindSMsb ? signed_ : unsigned_).HighestBit(a));
       default:
-        // Vulkan has the others for 32 bits only.
+        // GLSL has the others for 32 bits only.
         return bits_ == 32 ? OnFields(args) : std::nullopt;
     }
   }
@@ -231,15 +242,6 @@ class LaneTranslator {
       }
       case BitReverse:
         return build_(Opcode::v_bfrev_b32, {a});
-      case BitCount:
-        return Integers(build_, 32)
-            .Resize(build_(Opcode::v_bcnt_u32_b32, {a, Immediate(0)}), result_bits_);
-      case FindILsb:
-        return build_(Opcode::v_ffbl_b32, {a});
-      case FindUMsb:
-        return HighestBit(build_, a);
-      case FindSMsb:
-        return HighestBit(build_, build_.BitXor(a, signed_.ShiftRight(a, Immediate(31)).low));
       default:
         return std::nullopt;
     }
@@ -256,13 +258,6 @@ class LaneTranslator {
 };
 
 }  // namespace
-
-// The count of leading zeros is -1 for 0, and so is the result.
-Operand HighestBit(Builder& build, Operand value) {
-  const Operand zeros = build(Opcode::v_ffbh_u32, {value});
-  const Operand bit = build.Subtract(Immediate(31), zeros);
-  return build.Select(build.Compare(kEqual, value, Immediate(0)), zeros, bit);
-}
 
 std::optional<Numbers> TranslateLanewise(Translation& stage, const ir::Instruction& instruction) {
   const ir::Op op = instruction.op;

@@ -225,26 +225,16 @@ class SubgroupTranslator {
   }
 
   Operand OnBallot(Number bits) const {
+    const Integers wide(build_, 64);
     const auto bit_at = [&](Operand index) {
-      return build_.BitAnd(Integers(build_, 64).ShiftRight(bits, index).low, Immediate(1));
+      return build_.BitAnd(wide.ShiftRight(bits, index).low, Immediate(1));
     };
     if (op_ == GroupNonUniformInverseBallot) return bit_at(build_.LaneIndex());
     if (op_ == GroupNonUniformBallotBitExtract) return bit_at(stage_.Index(args_[1]));
-    if (op_ == GroupNonUniformBallotFindLSB) {
-      const Operand low = build_(Opcode::v_ffbl_b32, {bits.low});
-      return build_(Opcode::v_min_u32,
-                    {low, build_.BitOr(build_(Opcode::v_ffbl_b32, {bits.high}), Immediate(32))});
-    }
-    if (op_ == GroupNonUniformBallotFindMSB) {
-      const Operand low = HighestBit(build_, bits.low);
-      return build_(Opcode::v_max_i32,
-                    {low, build_.BitOr(HighestBit(build_, bits.high), Immediate(32))});
-    }
+    if (op_ == GroupNonUniformBallotFindLSB) return wide.LowestBit(bits);
+    if (op_ == GroupNonUniformBallotFindMSB) return wide.HighestBit(bits);
     const auto operation = static_cast<GroupOperation>(instruction_.literals[0]);
-    if (operation == GroupOperation::kReduce) {
-      return build_(Opcode::v_bcnt_u32_b32,
-                    {bits.high, build_(Opcode::v_bcnt_u32_b32, {bits.low, Immediate(0)})});
-    }
+    if (operation == GroupOperation::kReduce) return wide.CountBits(bits);
     const Operand own =
         operation == GroupOperation::kInclusiveScan ? bit_at(build_.LaneIndex()) : Immediate(0);
     return build_(Opcode::v_mbcnt_hi_u32_b32,

@@ -132,9 +132,6 @@ std::optional<Numbers> TranslateSubgroup(Translation& stage, const ir::Instructi
 std::optional<Number> TranslateFunction(const Floats& floats, ir::Op op,
                                         std::span<const Number> args);
 
-// The number of the highest bit that is set, or -1.
-Operand HighestBit(Builder& build, Operand value);
-
 // The difference to the neighbouring fragment, along x (0) or y (1).
 Operand Derivative(Builder& build, Operand value, uint32_t axis, bool fine);
 

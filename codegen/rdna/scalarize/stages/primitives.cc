@@ -37,6 +37,8 @@ Operand InputCorner(Builder& build, uint32_t corner) {
   return build.Field(FixedVgpr(build, corner < 4 ? corner / 2 : 4), 16 * (corner % 2), 16);
 }
 
+Operand WaveInGroup(Builder& build) { return build.Field(build.ReadInput(kMergedWaveInfo), 24, 4); }
+
 void RunVertexOrEvaluation(const Modules& modules, Builder& build, Shader& shader,
                            PipelineState& state) {
   Translation stage(build, modules.evaluation != nullptr ? *modules.evaluation : *modules.vertex,
@@ -98,8 +100,7 @@ class GeometryPorts : public Ports {
   }
 
   Operand Thread() {
-    const Operand wave = build_.Field(build_.ReadInput(kMergedWaveInfo), 24, 4);
-    const Operand first = build_.Scale(wave, kWaveSize);
+    const Operand first = build_.Scale(WaveInGroup(build_), kWaveSize);
     return build_.Add(first, build_.LaneIndex());
   }
   Operand PlaceCount() { return build_.Field(build_.ReadInput(kMergedSgpr2), 12, 9); }
@@ -264,8 +265,7 @@ class GeometryPorts : public Ports {
 void BuildGeometry(const Modules& modules, Builder& build, Shader& shader, PipelineState& state) {
   Translation stage(build, *modules.geometry, shader, state);
   GeometryPorts geometry(stage);
-  const Operand is_first_wave =
-      build.Compare(kEqual, build.Field(build.ReadInput(kMergedWaveInfo), 24, 4), Immediate(0));
+  const Operand is_first_wave = build.Compare(kEqual, WaveInGroup(build), Immediate(0));
   build.If(is_first_wave,
            [&] { AllocateExports(build, geometry.PlaceCount(), geometry.PlaceCount()); });
   build.If(geometry.HasPlace(), [&] { geometry.ClearPlace(); });
