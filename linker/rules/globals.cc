@@ -104,7 +104,7 @@ void CheckInitializers(Origins origins, Diagnostics& diagnostics) {
     const bool constant = !global.initial_value.empty() && !first->global->initial_value.empty();
     if (constant && global.initial_value == first->global->initial_value) continue;
     // A specialisation constant, or one computed from such, has no value yet.
-    if (Is(origin.unit->module[global.variable].op, kSpecConstant)) continue;
+    if (global.storage == Storage::kConstant && !constant) continue;
     diagnostics
         .Error(
             "global-initializer", global.position,
