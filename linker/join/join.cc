@@ -122,7 +122,7 @@ class Joiner {
       if (global->is_block()) type = UniteBlocks(module_, type, ImportPointee(origin));
     }
     if (!variable) return {};
-    if (global.merged) type = AsDeclared(module_, type, *global, stage_.units[0]->dialect);
+    if (global.merged) type = AsDeclared(module_, type, global);
     module_[variable].type = module_.types.Pointer(module_.StorageOf(variable), type);
     module_.symbol(variable).declaration = &*global;
     DecorateWithNumbers(module_.symbol(variable).decorations, global);

@@ -5,7 +5,6 @@
 #include <utility>
 #include <vector>
 
-#include "linker/scope/scope.h"
 #include "lowering/convert.h"
 
 namespace glsl_link::linker {
@@ -32,11 +31,14 @@ Type WithLength(Module& module, Type type, const DeclaredType& declared) {
   return module.types.Intern(std::move(resized));
 }
 
-// An array that has grown pushes the members after it along.
-void MakeRoom(std::vector<StructMember>& members, const DeclaredType& declared, Packing packing) {
-  uint32_t end = 0;
+// The compiler lays out an array without a size as one element, so its real size pushes the next
+// members along. `written` is the declaration that the offsets come from.
+void MakeRoom(std::vector<StructMember>& members, const DeclaredType& written,
+              const DeclaredType& sized, Packing packing) {
+  uint32_t end = 0;  // Of the members so far, from the first such array on.
   for (size_t index = 0; index < members.size(); ++index) {
-    const Member& member = declared.members[index];
+    const Member& member = sized.members[index];
+    if (end == 0 && !IsUnsized(written.members[index].type)) continue;
     const Extent extent = ExtentInBlock(member.type, packing, member.qualifiers.row_major);
     uint32_t offset = members[index].decorations.Get(Decoration::Offset).value_or(0);
     if (offset < end) {
@@ -47,30 +49,31 @@ void MakeRoom(std::vector<StructMember>& members, const DeclaredType& declared, 
   }
 }
 
-Type WithDeclaredMembers(Module& module, Type block, const Global& global, Dialect dialect) {
+Type WithDeclaredMembers(Module& module, Type block, const StageGlobal& global) {
   TypeInfo info = module[block];
-  const DeclaredType& declared = global.type;
-  bool has_grown = false;
+  const DeclaredType& declared = global->type;
   for (size_t guess = 0; guess < declared.members.size(); ++guess) {
     const Member& wanted = declared.members[guess];
     const std::optional<uint32_t> index = IndexOfMember(info, wanted.name, guess);
     if (!index) continue;
     StructMember& member = info.members[*index];
-    if (wanted.qualifiers.invariant && global.built_in)
+    if (wanted.qualifiers.invariant && global->built_in) {
       member.decorations.Set(Decoration::Invariant);
-    const Type before = std::exchange(member.type, WithLength(module, member.type, wanted.type));
-    has_grown |= member.type != before && &member != &info.members.back();
+    }
+    member.type = WithLength(module, member.type, wanted.type);
   }
-  if (has_grown && IsResource(global)) MakeRoom(info.members, declared, PackingOf(global, dialect));
+  if (const Origin& first = global.origins[0]; IsResource(*global)) {
+    MakeRoom(info.members, first.global->type, declared, PackingOf(*global, first.unit->dialect));
+  }
   return module.types.Intern(std::move(info));
 }
 
 }  // namespace
 
-Type AsDeclared(Module& module, Type type, const Global& global, Dialect dialect) {
-  type = WithLength(module, type, global.type);
-  if (!global.is_block()) return type;
-  const Type block = WithDeclaredMembers(module, module.types.WithoutArrays(type), global, dialect);
+Type AsDeclared(Module& module, Type type, const StageGlobal& global) {
+  type = WithLength(module, type, global->type);
+  if (!global->is_block()) return type;
+  const Type block = WithDeclaredMembers(module, module.types.WithoutArrays(type), global);
   return module.types.WithInnermost(type, block);
 }
 
