@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "ir/interface.h"
 #include "ir/opt/lanes.h"
 #include "ir/walk.h"
 #include "lowering/convert.h"
@@ -116,6 +117,18 @@ void ReplaceVariable(Module& module, Value variable, Value replacement) {
   ValueMap<Value> replacements;
   replacements[variable] = replacement;
   ReplaceVariables(module, replacements);
+}
+
+Value ResizeArray(Module& module, Value variable, uint32_t length) {
+  const TypeInfo& array = module[PerVertexType(module, variable)];
+  if (!array.is_array() || array.count == length) return variable;
+  Type type = module.types.Array(array.element, length);
+  if (IsArrayed(module, variable)) {
+    type = module.types.Array(type, module[module.PointeeOf(variable)].count);
+  }
+  const Value resized = CopyVariable(module, variable, module.StorageOf(variable), type);
+  ReplaceVariable(module, variable, resized);
+  return resized;
 }
 
 Value CopyVariable(Module& module, Value variable, StorageClass storage, Type pointee) {

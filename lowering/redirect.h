@@ -27,6 +27,10 @@ void RedirectVariables(ir::Module& module, const ir::ValueMap<ir::Value>& target
 void ReplaceVariables(ir::Module& module, const ir::ValueMap<ir::Value>& replacements);
 void ReplaceVariable(ir::Module& module, ir::Value variable, ir::Value replacement);
 
+// Replaces an array of inputs or outputs with one that has `length` elements for each vertex, and
+// returns that. Any other variable stays.
+ir::Value ResizeArray(ir::Module& module, ir::Value variable, uint32_t length);
+
 // A new variable with the symbol, the flags and the position of `variable`. It is not in `globals`.
 ir::Value CopyVariable(ir::Module& module, ir::Value variable, ir::StorageClass storage,
                        ir::Type pointee);

@@ -16,6 +16,7 @@
 #include "lowering/target/built_ins.h"
 #include "lowering/target/fixed_function.h"
 #include "lowering/target/identifiers.h"
+#include "lowering/target/legacy_outputs.h"
 #include "lowering/target/resources.h"
 #include "lowering/target/shadow_lookups.h"
 
@@ -25,8 +26,7 @@ namespace {
 using namespace ir;
 
 constexpr std::string_view kLegacyRule = "legacy-built-in";
-// Of draw buffers and of clip planes: OpenGL 3 promises this many, and we write no more.
-constexpr int32_t kMostOfEach = 8;
+constexpr int32_t kMostClipPlanes = 8;  // What OpenGL 3 promises.
 
 struct LegacyVarying {
   std::string_view name;
@@ -92,18 +92,6 @@ uint32_t EndOfLocations(const Module& module, StorageClass storage) {
   return end;
 }
 
-Value ResizeArray(Module& module, Value variable, uint32_t length) {
-  const TypeInfo& array = module[PerVertexType(module, variable)];
-  if (!array.is_array() || array.count == length) return variable;
-  Type type = module.types.Array(array.element, length);
-  if (IsArrayed(module, variable)) {
-    type = module.types.Array(type, module[module.PointeeOf(variable)].count);
-  }
-  const Value resized = CopyVariable(module, variable, module.StorageOf(variable), type);
-  ReplaceVariable(module, variable, resized);
-  return resized;
-}
-
 // Gives the fragment stage an input for the back of the colour that it knows as `name`.
 void ReadBackColor(const Module& producer, Module& fragment, std::string_view name,
                    Diagnostics& diagnostics) {
@@ -131,7 +119,8 @@ void ReplaceFixedFunction(Module& producer, Module& fragment, const Limits& limi
   ReadBackColor(producer, fragment, "SecondaryColor", diagnostics);
   const Value clip_vertex = FindLegacy(producer, StorageClass::Output, "gl_ClipVertex");
   const int32_t planes = std::min(limits[Limit::kMaxClipPlanes], limits[Limit::kMaxClipDistances]);
-  if (clip_vertex && planes > 0) ClipByPlanes(producer, clip_vertex, std::min(planes, kMostOfEach));
+  if (clip_vertex && planes > 0)
+    ClipByPlanes(producer, clip_vertex, std::min(planes, kMostClipPlanes));
 }
 
 void ConnectLegacyVaryings(Module& producer, Module& consumer) {
@@ -191,43 +180,6 @@ void PlaceLegacyAttributes(Module& module, const Layout& layout) {
     if (const Value attribute = FindLegacy(module, StorageClass::Input, entry.name)) {
       module.symbol(attribute).decorations.Set(Decoration::Location, entry.number);
     }
-  }
-}
-
-uint32_t DrawBuffersWritten(const Module& module, Value output) {
-  const uint32_t declared = module[module.PointeeOf(output)].count;
-  const Global* declaration = module.symbol(output).declaration;
-  if (declaration == nullptr || declaration->use.indexed_dynamically ||
-      declaration->use.highest_index < 0) {
-    return std::min<uint32_t>(declared, kMostOfEach);
-  }
-  return static_cast<uint32_t>(declaration->use.highest_index) + 1;
-}
-
-// ESSL 1.00 broadcasts only with an extension, and dual-source blending has one draw buffer.
-bool BroadcastsColor(const LinkedStage& fragment) {
-  const auto has_draw_buffers = [](const std::string& name) {
-    return name.ends_with("_draw_buffers");
-  };
-  return (!fragment.version.is_es() ||
-          std::ranges::any_of(fragment.extensions, has_draw_buffers)) &&
-         !FindLegacy(fragment.module, StorageClass::Output, "gl_SecondaryFragColorEXT");
-}
-
-void PlaceLegacyFragmentOutputs(LinkedStage& fragment, int32_t draw_buffers) {
-  Module& module = fragment.module;
-  for (Value output : std::vector(module.globals)) {
-    if (!IsVariableIn(module, output, StorageClass::Output) || !IsLegacyBuiltIn(module, output)) {
-      continue;
-    }
-    if (module[module.PointeeOf(output)].is_array()) {
-      output = ResizeArray(module, output, DrawBuffersWritten(module, output));
-    } else if (BroadcastsColor(fragment)) {
-      output = BroadcastColor(module, output, std::clamp(draw_buffers, 1, kMostOfEach));
-    }
-    Symbol& symbol = module.symbol(output);
-    symbol.decorations.Set(Decoration::Location, 0);
-    if (symbol.name.starts_with("gl_Secondary")) symbol.decorations.Set(Decoration::Index, 1);
   }
 }
 
