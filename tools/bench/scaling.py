@@ -1,18 +1,21 @@
 """How the cost of the command grows with each dimension of a program."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tools.bench.costs import PASSES, Cost, Run, launch
+from tools.bench.costs import Cost, Run, launch
 from tools.bench.rows import ENVIRONMENT, Bench
 from tools.corpus.programs import MANIFEST, find_programs
-from tools.generate.random_program import write_corpus
+from tools.generate.random_program import Sources, write_corpus
 from tools.generate.scaled import DIMENSIONS
 
 FACTORS = (1, 10, 100)
 PEER_SECONDS = 3
+TURNS = 9
+
+Command = list[str | Path]
 
 
 @dataclass(frozen=True)
@@ -23,22 +26,28 @@ class Point:
     theirs: Run | None  # None if glslang has no such job.
 
 
+def _prepare(bench: Bench, sources: Sources, folder: Path) -> tuple[Command, Run | None]:
+    """Our command for the sources, and glslang's run on them."""
+    folder.mkdir()
+    write_corpus(folder, [sources])
+    if sources.permutations:
+        return [bench.command, ENVIRONMENT, "-j1", f"--batch={folder / MANIFEST}", "-o."], None
+    program = find_programs(folder)[0]
+    return bench.glsl_link(program), launch(bench.launcher, bench.glslang(program), PEER_SECONDS)
+
+
+def _median(runs: Sequence[Run]) -> Cost | None:
+    return Cost.median(run.cost for run in runs) if runs[0].is_accepted else None
+
+
 def measure_scaling(bench: Bench) -> Iterator[list[Point]]:
+    """The sizes take turns, so that a slow spell of the machine falls on all."""
     for dimension, (make, smallest) in DIMENSIONS.items():
-        points = []
-        for size in (smallest * factor for factor in FACTORS):
-            with tempfile.TemporaryDirectory() as name:
-                sources = make(size)
-                write_corpus(Path(name), [sources])
-                program = find_programs(Path(name))[0]
-                command: list[str | Path]
-                if sources.permutations:
-                    batch = f"--batch={name}/{MANIFEST}"
-                    command, theirs = [bench.command, ENVIRONMENT, "-j1", batch, "-o."], None
-                else:
-                    command = bench.glsl_link(program)
-                    theirs = launch(bench.launcher, bench.glslang(program), PEER_SECONDS)
-                runs = [launch(bench.launcher, command) for _ in range(PASSES)]
-            ours = Cost.median(run.cost for run in runs) if runs[0].is_accepted else None
-            points.append(Point(dimension, size, ours, theirs))
-        yield points
+        sizes = [smallest * factor for factor in FACTORS]
+        with tempfile.TemporaryDirectory() as folder:
+            jobs = [_prepare(bench, make(size), Path(folder, str(size))) for size in sizes]
+            turns = [[launch(bench.launcher, ours) for ours, _ in jobs] for _ in range(TURNS)]
+        yield [
+            Point(dimension, size, _median(runs), theirs)
+            for size, (_, theirs), *runs in zip(sizes, jobs, *turns, strict=True)
+        ]
