@@ -110,7 +110,10 @@ class Describer {
     }
     for (const FunctionId id : module_.functions) AddFunction(id);
     if (member_count_ > kMaxMembers) return std::nullopt;
-    for (Global& global : declarations_.globals) places_[global.variable] = {&global};
+    for (Global& global : declarations_.globals) {
+      places_[global.variable] = {&global};
+      if (global.has_initializer) MarkUse({&global}, &Use::written);
+    }
     for (Signature& function : declarations_.functions) AddUsesAndCalls(function);
     for (const Mode& mode : module_.modes) AddStageQualifiers(mode);
     return std::move(declarations_);
