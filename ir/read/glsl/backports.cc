@@ -113,9 +113,10 @@ constexpr Backport kBackports[] = {
     {"GL_INTEL_shader_atomic_float_minmax", 150, 450, GLSL_LINK_ATOMICS, "",
      "GL_EXT_shader_atomic_float,GL_EXT_shader_atomic_float2"},
     {"GL_MESA_shader_integer_functions", 130, 400, GLSL_LINK_INTEGER_FUNCTIONS, "", "GL_ARB_gpu_shader5"},
-    {"GL_NV_viewport_array2", 150, 450, "gl_Layer,gl_ViewportIndex", "viewport_relative"},
     {"GL_NV_shader_atomic_float", 150, 450,
      "atomicAdd,atomicExchange,imageAtomicAdd,imageAtomicExchange", "", "GL_EXT_shader_atomic_float"},
+    {"GL_NV_shader_atomic_int64", 150, 450, GLSL_LINK_ATOMICS},
+    {"GL_NV_viewport_array2", 150, 450, "gl_Layer,gl_ViewportIndex", "viewport_relative"},
     {.extension = "GL_OES_viewport_array", .lowest_version = 310, .donor_version = 430,
      .names = "gl_ViewportIndex,gl_MaxViewports", .is_es = true},
 };

@@ -278,11 +278,24 @@ TEST_CASE("what glslang would crash on or translate wrongly is an error") {
       "buffer B { float a[]; }; bool b = a == a;", "layout(xfb_offset = 2) out B { vec4 v; };",
       "layout(constant_id = 0) const int k = 1; void f() { switch (1) { case k: break; } }",
       "layout(constant_id = 0) const int k = 1; layout(constant_id = 1) const int j = -k;",
-      "nonsense");
+
+      "#extension GL_EXT_control_flow_attributes : enable\n"
+      "void f() { [[unroll, dont_unroll]] for (;;) {} }",
+      "#extension GL_EXT_spirv_intrinsics : enable\n"
+      "spirv_instruction(id = 128) float add(float a, float b); float x, y = add(x, x);",
+      "void[2] f() {}", "nonsense");
   CompileOptions options = OpenGl();
   options.environment = Environment::kOpenGl;
   INFO(text);
   CHECK(Compile(std::string("#version 450\n") + text, kVertex, options).unit == nullptr);
+}
+
+TEST_CASE("a reference to a block that is only declared has no arithmetic") {
+  const std::string text =
+      "#version 450\n#extension GL_EXT_buffer_reference2 : require\n"
+      "layout(buffer_reference) buffer R;\nvoid f(R r) { ";
+  CHECK_THAT(Compile(text + GENERATE("r + 1", "1 + r", "r += 1", "r [1]") + "; }", kVertex, {}).log,
+             Catch::StartsWith("main:4:17 'R': this block must be defined"));
 }
 
 TEST_CASE("past a limit comes an error that names it") {

@@ -63,6 +63,8 @@ TFunction* Parser::HandleFunctionDeclarator(const Location& location, TFunction&
     error(at_name, "a result or an 'out' parameter cannot be or hold a sampler or an image",
           function.getName().c_str(), "");
   }
+  if (function.getType().getBasicType() == EbtVoid && function.getType().isArray())
+    error(at_name, "there are no arrays of 'void'", function.getName().c_str(), "");
   if (!is_prototype) last_function_ = &function;
   TFunction* result = RealHandleFunctionDeclarator(at_name, function, is_prototype);
   if (!report_.stopped()) collector_.NoteFunction(function, name, !is_prototype);
@@ -115,7 +117,10 @@ TIntermNode* Parser::DeclareGlobal(const Location& location, TString& name, cons
   TPublicType written = type;
   // The grammar loses the storage of a global whose only qualifier is `precise`.
   if (type.qualifier.storage == EvqTemporary) written.qualifier.storage = EvqGlobal;
-  // It makes a varying `smooth` by default, but the link rules tell the two apart.
+  // Vulkan has no locations for uniforms.
+  if (spvVersion.vulkan != 0 && type.qualifier.storage == EvqUniform)
+    written.qualifier.layoutLocation = TQualifier::layoutLocationEnd;
+  // The grammar makes a varying `smooth` by default, but the link rules tell the two apart.
   if (type.qualifier.smooth && (!builtInName(name) || name.ends_with("Color")))
     written.qualifier.smooth = source_.StatementHas(token, {"smooth"});
   // A lent built-in is redeclared by its donor's rules.

@@ -104,6 +104,16 @@ void Parser::RequireArithmetic(const Location& location, const TIntermTyped& ope
   if (type == EbtInt8 || type == EbtUint8) requireInt8Arithmetic(location, "", "int8 types");
 }
 
+// Arithmetic on a reference needs the size of its block, which may be only declared so far.
+bool Parser::CheckReferent(const Location& location, const TIntermTyped& operand) {
+  if (!operand.isReference() || operand.isArray()) return true;
+  const TType& block = *operand.getType().getReferentType();
+  if (!block.getStruct()->empty()) return true;
+  error(location, "this block must be defined before arithmetic on a reference to it",
+        block.getTypeName().c_str(), "");
+  return false;
+}
+
 // GlslangToSpv has no translation for it.
 TIntermTyped* Parser::Ftransform(const Location& location) {
   const auto built_in = [&](const char* name) {
@@ -178,11 +188,24 @@ TIntermTyped* Parser::HandleFunctionCall(const Location& location, TFunction* ca
 
 TIntermTyped* Parser::HandleBinaryMath(const Location& location, const char* sign, TOperator op,
                                        TIntermTyped* left, TIntermTyped* right) {
+  const bool is_sum = op == EOpAdd || op == EOpSub;
+  if (is_sum && !(CheckReferent(location, *left) && CheckReferent(location, *right))) return left;
   RequireArithmetic(location, *left);
   RequireArithmetic(location, *right);
   TIntermTyped* result = RealHandleBinaryMath(location, sign, op, left, right);
-  if (result == nullptr || result->getAsConstantUnion() == nullptr) return result;
+  if (result == nullptr) return nullptr;
+  // To compare vectors takes OpAll or OpAny, and neither can give a specialisation constant.
+  if ((op == EOpEqual || op == EOpNotEqual) && left->isVector() &&
+      result->getQualifier().isSpecConstant())
+    result->getQualifier().makeTemporary();
+  if (result->getAsConstantUnion() == nullptr) return result;
   return RoundToPrecision(CorrectBinaryConstant(op, *left, *right, result, intermediate));
+}
+
+TIntermTyped* Parser::AddAssign(const Location& location, TOperator op, TIntermTyped* left,
+                                TIntermTyped* right) {
+  if (op != EOpAssign && !CheckReferent(location, *left)) return left;
+  return RealAddAssign(location, op, left, right);
 }
 
 TIntermTyped* Parser::HandleDotDereference(const Location& location, TIntermTyped* base,
@@ -202,6 +225,7 @@ TIntermTyped* Parser::HandleDotDereference(const Location& location, TIntermType
 
 TIntermTyped* Parser::HandleBracketDereference(const Location& location, TIntermTyped* base,
                                                TIntermTyped* index) {
+  if (!CheckReferent(location, *base)) return base;
   const TIntermConstantUnion* constant = index->getAsConstantUnion();
   if (constant != nullptr && base->isArray() && base->getQualifier().builtIn == EbvTexCoord &&
       constant->getConstArray()[0].getIConst() >= resources.maxTextureCoords) {

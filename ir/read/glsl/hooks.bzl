@@ -31,6 +31,7 @@ _HOOKS = {
     "UpdateStandaloneQualifierDefaults": _PARSER + "33updateStandaloneQualifierDefaults" + _AT + "RKNS_11TPublicTypeE",
 
     # expression_hooks.cc
+    "AddAssign": _PARSER + "9addAssign" + _AT + "NS_9TOperatorEPNS_12TIntermTypedES6_",
     "AddComma": _TREE + "8addCommaEPNS_12TIntermTypedES2_RKNS_10TSourceLocE",
     "AddSelection": _TREE + "12addSelectionEPNS_12TIntermTypedES2_S2_RKNS_10TSourceLocE",
     "AddToCallGraph": _TREE + "14addToCallGraphER9TInfoSinkRK" + _STRING + "SB_",
@@ -39,6 +40,9 @@ _HOOKS = {
     "HandleDotDereference": _PARSER + "20handleDotDereference" + _AT + "PNS_12TIntermTypedERK" + _STRING,
     "HandleFunctionCall": _PARSER + "18handleFunctionCall" + _AT + "PNS_9TFunctionEP11TIntermNode",
     "WrapupSwitchSubsequence": _PARSER + "23wrapupSwitchSubsequenceEPNS_16TIntermAggregateEP11TIntermNode",
+
+    # array_types.cc
+    "MakeArrayType": _BUILDER + "13makeArrayTypeEjji",
 
     # constant_index.cc
     "MakeComposite": _BUILDER + "21makeCompositeConstantEjRKSt6vectorIjSaIjEEb",

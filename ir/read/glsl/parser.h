@@ -113,6 +113,8 @@ class Parser final : public glslang::TParseContext {
                  glslang::TFunction* call, TIntermNode* arguments);
   GLSL_LINK_HOOK(Expression*, HandleBinaryMath, const Location& location, const char* sign,
                  glslang::TOperator op, Expression* left, Expression* right);
+  GLSL_LINK_HOOK(Expression*, AddAssign, const Location& location, glslang::TOperator op,
+                 Expression* left, Expression* right);
   GLSL_LINK_HOOK(Expression*, HandleDotDereference, const Location& location, Expression* base,
                  const glslang::TString& field);
   GLSL_LINK_HOOK(Expression*, HandleBracketDereference, const Location& location, Expression* base,
@@ -121,6 +123,7 @@ class Parser final : public glslang::TParseContext {
                  TIntermNode* label);
   bool lValueErrorCheck(const Location& location, const char* sign, Expression* place) override;
   void RequireArithmetic(const Location& location, const Expression& operand);
+  bool CheckReferent(const Location& location, const Expression& operand);
   Expression* Construct(const Location& location, glslang::TFunction& call, TIntermNode* arguments);
   Expression* Ftransform(const Location& location);
   void NoteDerivatives(const Location& location, Expression& call);

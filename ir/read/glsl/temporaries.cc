@@ -46,6 +46,21 @@ class EffectFinder final : public TIntermTraverser {
   }
 };
 
+// A struct in a block is a copy whose members have the block's matrix layout, which Vulkan allows
+// nowhere else.
+void RemoveMatrixLayouts(TType& type) {
+  type.getQualifier().layoutMatrix = ElmNone;
+  if (!type.contains([](const TType* part) { return part->getQualifier().hasMatrix(); })) return;
+  auto* members = new TTypeList(*type.getStruct());
+  for (TTypeLoc& member : *members) {
+    const TType& original = *member.type;
+    member.type = new TType;
+    member.type->shallowCopy(original);
+    RemoveMatrixLayouts(*member.type);
+  }
+  type.setStruct(members);
+}
+
 class Temporaries {
  public:
   Temporaries(TSymbolTable& symbols, TIntermediate& tree) : symbols_(symbols), tree_(tree) {}
@@ -69,6 +84,7 @@ class Temporaries {
 TIntermTyped* Temporaries::Keep(TIntermTyped& value, TIntermSequence& steps) {
   auto* variable = new TVariable(NewPoolTString("argument"), value.getType());
   variable->getWritableType().getQualifier().makeTemporary();
+  RemoveMatrixLayouts(variable->getWritableType());
   symbols_.makeInternalVariable(*variable);
   const TSourceLoc& location = value.getLoc();
   steps.push_back(tree_.addBinaryNode(EOpAssign, tree_.addSymbol(*variable, location), &value,
@@ -132,12 +148,20 @@ class AggregateCopier final : public TIntermTraverser {
   bool visitSelection(TVisit /*when*/, TIntermSelection* node) override {
     if ((!node->isArray() && !node->isStruct()) || node->getQualifier().isSpecConstant())
       return true;
+    RemoveMatrixLayouts(node->getWritableType());
     node->setTrueBlock(temporaries_.Copy(*node->getTrueBlock()->getAsTyped()));
     node->setFalseBlock(temporaries_.Copy(*node->getFalseBlock()->getAsTyped()));
     return true;
   }
 
   bool visitBinary(TVisit /*when*/, TIntermBinary* node) override {
+    // To index an assignment's or a sequence's value, it stores that as it is.
+    if (TIntermOperator* whole = node->getLeft()->getAsOperator();
+        IsSelection(node->getOp()) && whole != nullptr && (whole->isArray() || whole->isStruct()) &&
+        (whole->getOp() == EOpAssign || whole->getOp() == EOpComma) &&
+        !whole->getType().containsOpaque()) {
+      node->setLeft(temporaries_.Copy(*whole));
+    }
     const bool compares = node->getOp() == EOpEqual || node->getOp() == EOpNotEqual;
     if (compares) node->setLeft(CopyIfHasBools(node->getLeft()));
     if (compares || node->getOp() == EOpAssign) node->setRight(CopyIfHasBools(node->getRight()));

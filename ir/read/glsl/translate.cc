@@ -13,6 +13,7 @@
 #include "ir/read/glsl/mistyped.h"
 #include "ir/read/glsl/shadow_lookups.h"
 #include "ir/read/spirv/reader.h"
+#include "ir/read/spirv/unit.h"
 
 namespace glsl_link::ir::glsl {
 namespace {
@@ -57,6 +58,13 @@ std::vector<uint32_t> ToSpirv(glslang::TIntermediate& tree, const TokenizedSourc
     faults.resize(faults.find('\n'));
     report.Fatal("unsupported", {source.files[0].get()},
                  "glslang cannot translate this: " + faults);
+  }
+  // With this extension a source can write any instruction.
+  if (tree.getRequestedExtensions().contains(glslang::E_GL_EXT_spirv_intrinsics)) {
+    if (const std::optional<std::string> fault = FindInvalidity(words, true)) {
+      report.Fatal("extension", {source.files[0].get()},
+                   "with GL_EXT_spirv_intrinsics, this gives invalid SPIR-V: " + *fault);
+    }
   }
   return words;
 }
@@ -132,6 +140,20 @@ void BindGlobals(Module& module, Declarations& declarations) {
   }
 }
 
+// SPIR-V lets a specialisation constant change its width without a sign only from 1.4 on.
+void CheckSpecializedConversions(const Module& module, Report& report) {
+  for (Value value{1}; value.index < module.value_count(); ++value.index) {
+    const Instruction& instruction = module[value];
+    if (instruction.op != Op::SpecConstantOp ||
+        OpFromSpirv(instruction.literals[0]) != Op::UConvert) {
+      continue;
+    }
+    report.Fatal("target-env", module[instruction.args[0]].position,
+                 "converting an unsigned specialization constant to another width needs "
+                 "--target-env=vulkan1.2 or later");
+  }
+}
+
 bool HasImageParameter(const Declarations& declarations) {
   return std::ranges::any_of(declarations.functions, [](const Signature& function) {
     return std::ranges::any_of(function.parameters, [](const Parameter& parameter) {
@@ -187,6 +209,10 @@ std::optional<Module> Translate(glslang::TIntermediate& tree, const TokenizedSou
   ConvertBlockBools(*module);
   if (tree.isMultiStream()) module->Require(Capability::GeometryStreams);
   if (HasImageParameter(declarations)) SpecializeImageParameters(*module);
+  if (source.words.Find("constant_id") != 0 &&
+      SpirvVersion(environment) < glslang::EShTargetSpv_1_4)
+    CheckSpecializedConversions(*module, report);
+  if (report.failed()) return std::nullopt;
   return module;
 }
 

@@ -27,12 +27,20 @@ class UseFinder final : public TIntermTraverser {
   bool visitUnary(TVisit /*when*/, TIntermUnary* node) override;
   bool visitSelection(TVisit /*when*/, TIntermSelection* node) override {
     collector_.needs_aggregate_copies |= node->isArray();
-    return true;
+    return CheckAttributes(*node, node->getFlatten() && node->getDontFlatten());
+  }
+  bool visitSwitch(TVisit /*when*/, TIntermSwitch* node) override {
+    return CheckAttributes(*node, node->getFlatten() && node->getDontFlatten());
+  }
+  bool visitLoop(TVisit /*when*/, TIntermLoop* node) override {
+    const bool unrolls = node->getUnroll() || node->getPeelCount() + node->getPartialCount() > 0;
+    return CheckAttributes(*node, unrolls && node->getDontUnroll());
   }
   bool visitAggregate(TVisit /*when*/, TIntermAggregate* node) override;
 
  private:
   Position PositionOf(const TIntermNode& node) const;
+  bool CheckAttributes(const TIntermNode& statement, bool conflict);
   void CheckIndex(const TIntermBinary& step);
   void Visit(TIntermTyped& place, uint8_t access);
   void Mark(Use& use, uint8_t access, Position position, const TIntermBinary* next_step);
@@ -60,6 +68,13 @@ void UseFinder::Mark(Use& use, uint8_t access, Position position, const TIntermB
   } else {
     use.highest_index = std::max(use.highest_index, IndexOf(*next_step));
   }
+}
+
+// Returns true, so that the visit goes on.
+bool UseFinder::CheckAttributes(const TIntermNode& statement, bool conflict) {
+  if (conflict)
+    report_.Error("compile", PositionOf(statement), "this statement has opposite attributes");
+  return true;
 }
 
 // An array may have got its size after it was indexed, or have none yet.

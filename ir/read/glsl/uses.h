@@ -5,7 +5,8 @@
 
 namespace glsl_link::ir::glsl {
 
-// Also gives each implicitly sized local its size.
+// So that the tree is walked once, this also gives each implicitly sized local its size, and
+// reports the faults that only the finished tree shows.
 void FindUses(glslang::TIntermAggregate& root, const TokenizedSource& source, Collector& collector,
               Report& report);
 

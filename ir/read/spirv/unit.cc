@@ -56,24 +56,6 @@ Linkage ScanLinkage(std::span<const uint32_t> words) {
   return linkage;
 }
 
-// Vulkan forbids linkage, so a file that has it is held only to SPIR-V's own rules.
-std::optional<std::string> FindInvalidity(std::span<const uint32_t> words, bool has_linkage) {
-  const std::unique_ptr<spv_context_t, decltype(&spvContextDestroy)> context(
-      spvContextCreate(has_linkage ? SPV_ENV_UNIVERSAL_1_6 : SPV_ENV_VULKAN_1_3),
-      spvContextDestroy);
-  const std::unique_ptr<spv_validator_options_t, decltype(&spvValidatorOptionsDestroy)> options(
-      spvValidatorOptionsCreate(), spvValidatorOptionsDestroy);
-  spvValidatorOptionsSetScalarBlockLayout(options.get(), true);
-  spv_const_binary_t binary{words.data(), words.size()};
-  spv_diagnostic found = nullptr;
-  const spv_result_t result = spvValidateWithOptions(context.get(), options.get(), &binary, &found);
-  const std::unique_ptr<spv_diagnostic_t, decltype(&spvDiagnosticDestroy)> owner(
-      found, spvDiagnosticDestroy);
-  if (result == SPV_SUCCESS) return std::nullopt;
-  const std::string_view text = found != nullptr ? found->error : "";
-  return std::string(text.substr(0, text.find('\n')));
-}
-
 std::string_view EnvironmentFor(uint32_t version) {
   if (version <= SpirvVersion(Environment::kVulkan11)) return "vulkan1.1";
   return version <= SpirvVersion(Environment::kVulkan12) ? "vulkan1.2" : "vulkan1.3";
@@ -142,6 +124,23 @@ std::optional<std::string> FindUnlinkable(const std::vector<Module>& modules) {
 }
 
 }  // namespace
+
+std::optional<std::string> FindInvalidity(std::span<const uint32_t> words, bool has_linkage) {
+  const std::unique_ptr<spv_context_t, decltype(&spvContextDestroy)> context(
+      spvContextCreate(has_linkage ? SPV_ENV_UNIVERSAL_1_6 : SPV_ENV_VULKAN_1_3),
+      spvContextDestroy);
+  const std::unique_ptr<spv_validator_options_t, decltype(&spvValidatorOptionsDestroy)> options(
+      spvValidatorOptionsCreate(), spvValidatorOptionsDestroy);
+  spvValidatorOptionsSetScalarBlockLayout(options.get(), true);
+  spv_const_binary_t binary{words.data(), words.size()};
+  spv_diagnostic found = nullptr;
+  const spv_result_t result = spvValidateWithOptions(context.get(), options.get(), &binary, &found);
+  const std::unique_ptr<spv_diagnostic_t, decltype(&spvDiagnosticDestroy)> owner(
+      found, spvDiagnosticDestroy);
+  if (result == SPV_SUCCESS) return std::nullopt;
+  const std::string_view text = found != nullptr ? found->error : "";
+  return std::string(text.substr(0, text.find('\n')));
+}
 
 std::vector<std::shared_ptr<const Unit>> ReadSpirvUnits(std::string name, std::string_view bytes,
                                                         Environment environment,
