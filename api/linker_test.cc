@@ -160,7 +160,7 @@ TEST_CASE("Threads share a linker, and each unit is compiled once") {
   }
 }
 
-TEST_CASE("A long sum links on a small stack, and the reader runs on that stack") {
+TEST_CASE("A long sum and a deep struct link on a small stack, and the reader runs on that stack") {
   struct Call {
     Request request;
     Result result;
@@ -168,7 +168,11 @@ TEST_CASE("A long sum links on a small stack, and the reader runs on that stack"
     const char* reader_frame = nullptr;
   } call;
   constexpr size_t kStackBytes = 512 << 10;
-  std::string sum = "#define GAIN (tint.x";
+  std::string sum = "struct S0 { float a; };\n";
+  for (int depth = 1; depth < 1000; ++depth) {
+    sum += "struct S" + std::to_string(depth) + " { S" + std::to_string(depth - 1) + " a; };\n";
+  }
+  sum += "uniform Deep { S999 deep; };\n#define GAIN (tint.x";
   for (int term = 0; term < 5000; ++term) sum += " + tint.y";
   call.request.sources = {{"a.vert", kTintVertex}, {"a.frag", kTintFragment}};
   call.request.read_file = [&](const std::string& /*path*/) {

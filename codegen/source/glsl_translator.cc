@@ -460,6 +460,7 @@ class GlslTranslator : public GlslDeclarer {
       const std::string& macro = constant.specialization_constant_macro_name =
           constant_value_macro_name(axis.constant_id);
       statement(fmt::format("#ifndef {0}\n#define {0} {1}u\n#endif", macro, constant.scalar()));
+      set_name(axis.id, macro);  // It gets no declaration.
       is_specialized = true;
     }
     if (!is_specialized) return;

@@ -1,3 +1,4 @@
+// Changes to a stage that only HLSL needs.
 #pragma once
 
 #include "ir/module.h"

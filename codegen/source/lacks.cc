@@ -106,6 +106,10 @@ class LackFinder {
         module_.BitsOf(instruction.args[1]) != kOne) {
       return "a gl_PointSize other than 1.0";
     }
+    // Direct3D matches signatures by position, and SPIRV-Cross orders these differently in each.
+    if (op == Op::Load && IsDistanceInput(RootOf(module_, instruction.args[0]))) {
+      return "a clip or cull distance as an input";
+    }
     if (op >= Op::IAddCarry && op <= Op::SMulExtended) return "a carry or an extended product";
     if (op == Op::RayQueryInitializeKHR && version_ < 65) return "a ray query; hlsl65 can";
     if (op == Op::IsHelperInvocationEXT && version_ < 60) return "helperInvocationEXT; hlsl60 can";
@@ -116,6 +120,12 @@ class LackFinder {
     if (lane.is_int() && lane.bits == 16 && version_ < 62) return "a 16-bit integer; hlsl62 can";
     if (lane.is_int() && lane.bits == 64 && version_ < 60) return "a 64-bit integer; hlsl60 can";
     return "";
+  }
+
+  bool IsDistanceInput(Value variable) const {
+    if (!IsVariableIn(module_, variable, StorageClass::Input)) return false;
+    const auto built_in = module_.symbol(variable).decorations.built_in();
+    return built_in == BuiltIn::ClipDistance || built_in == BuiltIn::CullDistance;
   }
 
   // SPIRV-Cross gives the clamped level in both lanes.

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 #include <tuple>
+#include <utility>
 
 #include "codegen/refuse.h"
 #include "codegen/source/image_operations.h"
@@ -89,7 +90,7 @@ std::vector<PlannedResource> ListResources(const Program& program) {
       resource.count =
           std::max(resource.count, lowering::ElementCount(module, module.PointeeOf(global)));
       resource.read_only &= IsReadOnly(module, global);
-      resource.declarations.emplace_back(module.stage, global);
+      resource.declarations.push_back({module.stage, global, lowering::HostName(module, global)});
     }
   }
   std::vector<PlannedResource> resources;
@@ -173,8 +174,10 @@ void AddPlacements(const SlotPlan& plan, const Module& module, const EmittedName
     if (!placement.emitted_name.empty()) placements.push_back(std::move(placement));
   };
   for (const PlannedResource& resource : plan.resources) {
-    for (const auto& [stage, variable] : resource.declarations) {
-      if (stage == module.stage) add(resource.placement, variable);
+    for (const auto& [stage, variable, name] : resource.declarations) {
+      Placement placement = resource.placement;
+      if (!resource.kind) placement.name = name;  // Each stage has its own push constants.
+      if (stage == module.stage) add(std::move(placement), variable);
     }
   }
   const bool is_vertex = module.stage == Stage::kVertex;

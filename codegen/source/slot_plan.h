@@ -7,7 +7,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "codegen/output.h"
@@ -16,15 +15,21 @@
 
 namespace glsl_link::codegen {
 
-// One of Vulkan's descriptors, or one stage's push constants.
+// One of Vulkan's descriptors, or the push constants.
 struct PlannedResource {
+  struct Declaration {
+    ir::Stage stage;
+    ir::Value variable;
+    std::string name;  // The host's.
+  };
+
   Placement placement;
   std::optional<lowering::ResourceKind> kind;  // None for push constants.
   uint32_t count = 1;
   bool read_only = true;                  // In every stage.
   std::optional<ir::Position> first_use;  // Its declaration in the first stage that uses it.
   std::optional<ir::Position> alias;      // A second declaration that one stage uses.
-  std::vector<std::pair<ir::Stage, ir::Value>> declarations;
+  std::vector<Declaration> declarations;
 };
 
 struct SlotPlan {

@@ -15,6 +15,7 @@
 #include "codegen/source/hlsl.h"
 #include "codegen/source/msl.h"
 #include "codegen/source/prepare.h"
+#include "codegen/source/shared_ids.h"
 
 namespace glsl_link::codegen {
 namespace {
@@ -74,15 +75,17 @@ std::optional<TargetOutput> EmitSource(ir::Program program, const SourceTarget& 
   const auto emit = target.language == Language::kHlsl  ? EmitHlsl
                     : target.language == Language::kMsl ? EmitMsl
                                                         : EmitGlsl;
+  const size_t errors = diagnostics.error_count();
   std::map<std::string, std::string> given_names;
   for (ir::LinkedStage& stage : program.stages) {
     const bool is_spirv = std::ranges::any_of(program.units, [&](const auto& unit) {
       return unit->stage() == stage.module.stage && unit->declarations.version.number == 0;
     });
     if (is_spirv) NameForeignSymbols(stage.module, given_names);
+    MergeSharedIds(stage.module, target.name, diagnostics);
     PrepareForTranslation(stage.module);
   }
-  const size_t errors = diagnostics.error_count();
+  if (diagnostics.error_count() != errors) return std::nullopt;
 
   const ir::Module& first = program.stages.front().module;
   const ir::Position start = first[first.entry].position;
