@@ -45,11 +45,11 @@ class HeaderWriter {
     Line("#include <assert.h>\n#include <stddef.h>\n#include <stdint.h>\n");
     WriteNumbers(reflection);
     for (const Resource& resource : reflection.resources) {
-      if (resource.block) WriteStruct(*resource.block, resource.name, resource.block->size);
+      if (resource.block) WriteStruct(*resource.block, resource.name, CSize(*resource.block));
     }
     for (const PushConstantRange& range : reflection.push_constants) {
       WriteStruct(range.block, fmt::format("{}_{}", range.block.name, Suffix(range.stage)),
-                  range.block.size);
+                  CSize(range.block));
     }
     for (const TargetOutput* target : options.targets) WriteTarget(*target);
     if (!options.machine_code.empty()) {
@@ -95,14 +95,14 @@ class HeaderWriter {
   }
 
   // The declaration of a member, or of one element of a runtime array. Strides show as longer rows.
-  std::string Declare(const Field& field, const std::string& name) {
+  std::string Declare(const Field& field, const std::string& name, uint32_t bytes_taken) {
     std::string dimensions;
     for (const uint32_t length : field.dimensions) {
       if (length != 0) dimensions += fmt::format("[{}]", length);
     }
     const bool is_array = !field.array_strides.empty();
     if (!field.members.empty()) {
-      const uint32_t size = is_array ? field.array_strides.back() : field.size;
+      const uint32_t size = is_array ? field.array_strides.back() : bytes_taken;
       return fmt::format("{} {}{}", WriteStruct(field, field.type, size), name, dimensions);
     }
     const uint32_t bytes = field.bits / 8;
@@ -138,15 +138,22 @@ class HeaderWriter {
     }
     for (size_t index = 0; index < members.size(); ++index) {
       pad_to(offsets[index].second);
-      body += fmt::format("  {};\n", Declare(*members[index], offsets[index].first));
-      end = offsets[index].second + CSize(*members[index]);
+      const auto& [name, offset] = offsets[index];
+      const uint32_t next = index + 1 < members.size() ? offsets[index + 1].second : size;
+      end = std::min(offset + CSize(*members[index]), next);
+      body += fmt::format("  {};\n", Declare(*members[index], name, end - offset));
     }
     pad_to(size);
     if (body.empty()) return {};
-    const auto [known, is_new] = structs_.try_emplace(glsl_name + body);
+    const auto [known, is_new] =
+        structs_.try_emplace(fmt::format("{} {} {}", glsl_name, size, body));
     if (!is_new) return known->second;
     const std::string& type = known->second = Global(glsl_name);
+    // A scalar block has its next member where C would pad this struct.
+    const bool is_tight = size % CAlignment(whole) != 0;
+    if (is_tight) Line("#pragma pack(push, 1)");
     Line("typedef struct {0} {{\n{1}}} {0};", type, body);
+    if (is_tight) Line("#pragma pack(pop)");
     for (const auto& [member, offset] : offsets) {
       Line(R"(static_assert(offsetof({0}, {1}) == {2}, "{0}.{1}");)", type, member, offset);
     }
@@ -158,7 +165,7 @@ class HeaderWriter {
   void WriteRuntimeArray(const Field& array, const std::string& block) {
     const std::string name = fmt::format("{}_{}", block, array.name);
     const std::string type = Global(name);
-    const std::string declaration = Declare(array, type);
+    const std::string declaration = Declare(array, type, array.size);
     Line("typedef {};", declaration);
     Line(R"(static_assert(sizeof({0}) == {1}, "{0}");)", type, array.array_strides.at(0));
     Define(name, "OFFSET", array.offset.value_or(0));

@@ -80,6 +80,7 @@ void EmitHlslStage(const SlotPlan& plan, Module& module, uint32_t helper_registe
   FillMissingChannels(module);
   SnapInterpolationOffsets(module);
   if (target.version < 60) AvoidWhatFxcRefuses(module);
+  CopyAggregatesThatLeave(module);
   HlslTranslator translator(module, WriteSpirv(module, {.debug_info = options.debug_info}));
   translator.set_hlsl_options({.shader_model = static_cast<uint32_t>(target.version),
                                .point_size_compat = true,

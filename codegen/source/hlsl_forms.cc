@@ -132,6 +132,20 @@ void SnapInterpolationOffsets(Module& module) {
   });
 }
 
+void CopyAggregatesThatLeave(Module& module) {
+  RewriteInstructions(module, [&](Value value, Builder& builder) {
+    if (!Is(module[value].op, kExit)) return true;
+    for (Value& arg : module[value].args) {
+      const Type type = module.TypeOf(arg);
+      if (module[arg].op == Op::CompositeConstruct &&
+          (module[type].is_struct() || module[type].is_array())) {
+        arg = builder.Emit(Op::CopyObject, type, {arg});
+      }
+    }
+    return true;
+  });
+}
+
 void AvoidWhatFxcRefuses(Module& module) {
   for (const FunctionId id : module.functions) {
     RewriteInstructions(module, module[id].region, [&](Value value, Builder& builder) {

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <spirv_cross/spirv_glsl.hpp>
 #include <string>
 #include <string_view>
@@ -21,8 +22,15 @@ class Translator : public Compiler {
  public:
   Translator(const ir::Module& module, SpirvModule spirv)
       : Compiler(std::move(spirv.words)), module_(module), spirv_(std::move(spirv)) {
-    for (const ir::Value value : FindTemporaries(module))
+    for (const ir::Value value : FindTemporaries(module)) {
       this->forced_temporaries.insert(IdOf(value));
+    }
+    this->ir.template for_each_typed_id<spirv_cross::SPIRBlock>(
+        [&](uint32_t id, spirv_cross::SPIRBlock& block) {
+          if (!this->is_continue(id)) return;
+          block.complex_continue |= std::ranges::any_of(
+              block.ops, [&](const spirv_cross::Instruction& each) { return MayDeclare(each); });
+        });
   }
 
   // 0 for a value that the translation leaves out.
@@ -63,6 +71,16 @@ class Translator : public Compiler {
   const ir::Module& module() const { return module_; }
 
  private:
+  // Whether its text may have a declaration, which SPIRV-Cross would put in a `for` loop's step.
+  bool MayDeclare(const spirv_cross::Instruction& instruction) const {
+    const ir::Op op = ir::OpFromSpirv(instruction.op);
+    if (op != ir::Op::FunctionCall && op != ir::Op::CompositeConstruct) {
+      return Name(op).starts_with("Atomic") || Name(op).starts_with("ImageQuery");
+    }
+    const auto& type = this->template get<spirv_cross::SPIRType>(this->stream(instruction)[0]);
+    return !type.array.empty() || type.basetype == spirv_cross::SPIRType::Struct;
+  }
+
   // Of the first instruction in the current block that has no expression yet; else of `main`.
   ir::Position UnfinishedPosition() const {
     if (this->current_emitting_block == nullptr) return module_[module_.entry].position;
