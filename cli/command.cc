@@ -50,6 +50,7 @@ class Command {
         batch_(SettingsFor(arguments, inputs_, console)) {}
 
   Status Run() {
+    // Without a manifest its path is empty, and the command line gives the one program.
     const Status status = Update({arguments_.manifest});
     while (arguments_.watch && console_.Finish() == Status::kOk) {
       std::this_thread::sleep_for(kWatchInterval);

@@ -1,5 +1,6 @@
 #include "codegen/source/hlsl_forms.h"
 
+#include <span>
 #include <vector>
 
 #include "ir/builder.h"
@@ -10,39 +11,48 @@ namespace {
 
 using namespace ir;
 
-// `vector` with `part` in the lane that `index` names.
-Value WithLane(Builder& builder, Value vector, Value part, Value index) {
+// `whole`, a vector or a matrix, with `part` where `indices` lead. It selects instead of indexing.
+Value WithPart(Builder& builder, Value whole, std::span<const Value> indices, Value part) {
+  if (indices.empty()) return part;
   Module& module = builder.module();
-  const Type type = module.TypeOf(vector);
-  std::vector<Value> lanes;
-  for (uint32_t lane = 0; lane < module.types.LaneCount(type); ++lane) {
+  const Type type = module.TypeOf(whole);
+  const Value index = indices[0];
+  std::vector<Value> parts;
+  for (uint32_t number = 0; number < module.types.PartCount(type); ++number) {
+    const Value old = builder.Extract(whole, {number});
     const Value is_named = builder.Emit(Op::IEqual, module.types.Bool(),
-                                        {index, module.Scalar(module.TypeOf(index), lane)});
-    lanes.push_back(builder.Emit(Op::Select, module.TypeOf(part),
-                                 {is_named, part, builder.Extract(vector, {lane})}));
+                                        {index, module.Scalar(module.TypeOf(index), number)});
+    parts.push_back(
+        builder.Emit(Op::Select, module.TypeOf(old),
+                     {is_named, WithPart(builder, old, indices.subspan(1), part), old}));
   }
-  return builder.Compose(type, lanes);
+  return builder.Compose(type, parts);
 }
 
-// Returns whether it did. Memory that other invocations see is left alone, as they may own the
-// other lanes.
-bool StoreWholeVector(Builder& builder, const Instruction& store) {
+// Stores all of a vector or a matrix that `store` indexes by a variable, and returns whether there
+// is one. Memory that other invocations see is left alone, as they may own the other lanes.
+bool StoreWhole(Builder& builder, const Instruction& store) {
   Module& module = builder.module();
   const StorageClass storage = module.StorageOf(store.args[0]);
-  if (!module[module.PointeeOf(store.args[0])].is_scalar() ||
-      (storage != StorageClass::Function && storage != StorageClass::Private &&
-       storage != StorageClass::Output)) {
+  if (storage != StorageClass::Function && storage != StorageClass::Private &&
+      storage != StorageClass::Output) {
     return false;
   }
   const Value root = RootOf(module, store.args[0]);
-  std::vector<Value> indices = IndicesOf(module, store.args[0]);
-  if (indices.empty() || module.BitsOf(indices.back())) return false;
-  const Value lane = indices.back();
-  indices.pop_back();
-  const Value vector = builder.AccessChain(root, indices);
-  if (!module[module.PointeeOf(vector)].is_vector()) return false;
-  builder.Store(vector, WithLane(builder, builder.Load(vector), store.args[1], lane));
-  return true;
+  const std::vector<Value> path = IndicesOf(module, store.args[0]);
+  const std::span<const Value> indices = path;
+  Type type = module.PointeeOf(root);
+  for (size_t depth = 0; depth < indices.size(); ++depth) {
+    const auto constant = module.BitsOf(indices[depth]);
+    if (!constant && (module[type].is_vector() || module[type].is_matrix())) {
+      const Value whole = builder.AccessChain(root, indices.first(depth));
+      builder.Store(whole,
+                    WithPart(builder, builder.Load(whole), indices.subspan(depth), store.args[1]));
+      return true;
+    }
+    type = module.types.Part(type, static_cast<uint32_t>(constant.value_or(0)));
+  }
+  return false;
 }
 
 // Makes each case leave its switch by a break or a return.
@@ -151,9 +161,9 @@ void AvoidWhatFxcRefuses(Module& module) {
     RewriteInstructions(module, module[id].region, [&](Value value, Builder& builder) {
       const Instruction& instruction = module[value];
       const std::span<const Value> args = instruction.args;
-      if (instruction.op == Op::Store) return !StoreWholeVector(builder, instruction);
+      if (instruction.op == Op::Store) return !StoreWhole(builder, instruction);
       if (instruction.op == Op::VectorInsertDynamic) {
-        module.Replace(value, WithLane(builder, args[0], args[1], args[2]));
+        module.Replace(value, WithPart(builder, args[0], args.subspan(2), args[1]));
         return false;
       }
       if (instruction.op != Op::Switch) return true;

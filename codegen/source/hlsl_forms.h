@@ -14,7 +14,8 @@ void SnapInterpolationOffsets(ir::Module& module);
 void CopyAggregatesThatLeave(ir::Module& module);
 
 // Rewrites three forms that FXC refuses: a case that ends in `discard` (its error X3533),
-// `continue` in a switch (X3708), and a store to a vector's lane by a variable index (X3500).
+// `continue` in a switch (X3708), and a store into a vector or a matrix by a variable index
+// (X3500).
 void AvoidWhatFxcRefuses(ir::Module& module);
 
 }  // namespace glsl_link::codegen
