@@ -130,19 +130,18 @@ TEST_CASE("programs that lavapipe cannot run pass their own checks") {
   const auto storage = render::Resource::Kind::kStorageBuffer;
   const render::Scene scene{
       .group_count = 1,
-      .resources =
-          {{.kind = storage, .elements = {{0, 0, 0}}},
-           {.kind = storage, .binding = 1, .elements = {{0, 0}, {10, 0}, {20, 0}}},
-           {.kind = render::Resource::Kind::kCombinedSampler,
-            .set = 1,
-            .image = {.format = "r32ui", .width = 2, .height = 2},
-            .elements = {{0, 1, 2, 3}, {4, 5, 6, 7}}},
-           {.kind = render::Resource::Kind::kSampledImage,
-            .set = 1,
-            .binding = 1,
-            .image = {.format = "r32ui", .width = 2, .height = 2},
-            .elements = {{0, 1, 2, 3}}},
-           {.kind = render::Resource::Kind::kSampler, .set = 1, .binding = 2, .elements = {{0}}}},
+      .resources = {{.kind = storage, .elements = {{0, 0, 0}}},
+                    {.kind = storage, .binding = 1, .elements = {{0, 0}, {10, 0}, {20, 0}}},
+                    {.kind = render::Resource::Kind::kCombinedSampler,
+                     .set = 1,
+                     .image = {.format = "r32ui", .width = 2, .height = 2},
+                     .elements = {{0, 1, 2, 3}, {4, 5, 6, 7}}},
+                    {.kind = render::Resource::Kind::kSampledImage,
+                     .set = 1,
+                     .binding = 1,
+                     .image = {.format = "r32ui", .width = 2, .height = 2},
+                     .elements = {{0, 1, 2, 3}}},
+                    {.kind = render::Resource::Kind::kSampler, .binding = 2, .elements = {{0}}}},
       .push_constants = {static_cast<uint32_t>(address), static_cast<uint32_t>(address >> 32)}};
   const Emulation emulation = Emulate(ReadObject(result.Find("gfx1030")->bytes), scene, {}, memory);
   CHECK(emulation.frame[0].words == std::vector<uint32_t>{128, 0, 0});

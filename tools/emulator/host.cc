@@ -125,10 +125,11 @@ std::map<uint32_t, uint64_t> Host::BindResources() {
     };
     for (const render::Resource& resource : scene.resources) {
       if (resource.set != field(".set") || resource.binding != field(".binding")) continue;
-      for (size_t element = 0; element < resource.elements.size(); ++element) {
-        Place(tables[resource.set], field(".offset") + element * field(".stride"),
-              Describe(resource, element));
-      }
+      Dwords array;
+      for (size_t element = 0; element < resource.elements.size(); ++element)
+        Place(array, element * field(".stride"), Describe(resource, element));
+      Place(tables[resource.set], field(".offset"),
+            field(".count") == 0 ? Halves(AllocateTable(array)) : array);
     }
   }
   std::map<uint32_t, uint64_t> sets;

@@ -87,6 +87,7 @@ void AddPrimitiveRegisters(const Shader& shader, const PipelineState& state, Ent
   constexpr uint32_t kFourComponents = 4;
   const PipelineState::Primitives& group = state.primitives;
   const bool tessellates = state.tessellation.patches != 0;
+  const bool reads_patch_id = tessellates && shader.Uses(kFirstFixedVgpr + 8);
   const uint32_t instances = group.group_per_invocation ? 1 : group.invocations;
   std::vector<uint32_t> position_formats(state.positions.exports, kFourComponents);
   position_formats.resize(5);
@@ -109,7 +110,7 @@ void AddPrimitiveRegisters(const Shader& shader, const PipelineState& state, Ent
        {".ge_ngg_subgrp_cntl", Packed::Map({{".prim_amp_factor", group.max_vertices}})},
        {".vgt_esgs_ring_itemsize", group.vertex_dwords},
        {".vgt_gs_max_vert_out", group.max_vertices},
-       {".vgt_primitive_id_en", group.exports_id},
+       {".vgt_primitive_id_en", group.exports_id || reads_patch_id},
        {".ngg_disable_provok_reuse", group.exports_id},
        {".spi_shader_idx_format", 1U},
        {".spi_shader_pos_format", ArrayOf(position_formats)},

@@ -84,7 +84,7 @@ struct Binding {
   uint32_t binding = 0;
   uint32_t offset = 0;
   uint32_t stride = 0;
-  uint32_t count = 0;  // 0 for an unsized array.
+  uint32_t count = 0;  // 0 for an unsized array: at `offset` is the address of its own table.
 };
 
 // A slot is four dwords that pass between stages: a location, or one of these.

@@ -14,10 +14,11 @@ struct PlacedLoad {
   uint32_t era = 0;    // Between the same two stores, if it can see them.
 
   // Loads with equal keys differ only in their constant offsets.
+  // Addresses and descriptors join only their like, so that their registers stay aligned.
   auto key() const {
     const auto bits = [&](size_t index) { return std::bit_cast<uint64_t>(load->operands[index]); };
     return std::tuple(bits(kBase), bits(kOffset), bits(kExtra), era, load->space, load->flags,
-                      load->result.size >= 4);  // A descriptor must stay aligned.
+                      std::min<uint8_t>(load->result.size, 4));
   }
   uint32_t end() const { return load->immediate + 4 * load->result.size; }
 };

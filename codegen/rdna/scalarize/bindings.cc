@@ -11,7 +11,6 @@ namespace {
 
 // What all the declarations of one binding ask for.
 struct DeclaredBinding {
-  ir::Position position;
   uint32_t count = 1;  // 0 if unsized.
   bool has_image = false;
   bool has_sampler = false;
@@ -41,8 +40,7 @@ void DeclareBindings(const ir::Module& module, DeclaredBindings& bindings) {
     ir::Type type = module.PointeeOf(variable);
     for (; module[type].is_array(); type = module[type].element) count *= stage.PartCount(type);
 
-    DeclaredBinding& known =
-        bindings.try_emplace({set, *number}, DeclaredBinding{build.position}).first->second;
+    DeclaredBinding& known = bindings[{set, *number}];
     known.count = std::min(known.count, count) == 0 ? 0 : std::max(known.count, count);
     const bool is_combined = module[type].op == ir::Op::TypeSampledImage;
     const ir::TypeInfo& info = module[is_combined ? module[type].element : type];
@@ -62,9 +60,8 @@ std::vector<Binding> LayOutBindings(const ir::Program& program) {
     Binding binding{key.first, key.second, 0, entry.stride(), entry.count};
     if (!bindings.empty() && bindings.back().set == binding.set) {
       const Binding& last = bindings.back();
-      if (last.count == 0)
-        throw Unsupported{"a binding after an unsized array in its set", entry.position};
-      binding.offset = last.offset + last.stride * last.count;
+      binding.offset =
+          last.offset + (last.count == 0 ? kSmallDescriptorBytes : last.stride * last.count);
     }
     bindings.push_back(binding);
   }

@@ -15,7 +15,7 @@ layout(push_constant) uniform Push { Heap heap; };
 layout(binding = 1) buffer Picked { uint tens, count; } picked[];
 layout(set = 1, binding = 0) uniform usampler2D planes[2];
 layout(set = 1, binding = 1) uniform utexture2D separate;
-layout(set = 1, binding = 2) uniform sampler gathering;
+layout(binding = 2) uniform sampler gathering;
 // The two halves of the combined descriptors.
 layout(set = 1, binding = 0) uniform utexture2D halves[2];
 layout(set = 1, binding = 0) uniform sampler other_halves[2];

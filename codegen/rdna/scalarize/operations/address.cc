@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "codegen/rdna/scalarize/operations/memory.h"
 
@@ -130,10 +131,12 @@ Operands WithDescriptor(Translation& stage, const Place& resource, uint32_t offs
                         size_t count, bool writes, const std::function<Operands(Operand)>& code) {
   Builder& build = stage.build;
   const Binding& binding = BindingOf(stage, resource);
+  Operand table = SetTable(build, binding.set);
+  uint32_t start = binding.offset;
+  if (binding.count == 0) table = LoadFromTable(build, table, std::exchange(start, 0), 2);
   const auto with_element = [&](Operand element) {
     const Operand further = build.Multiply(element, Immediate(binding.stride));
-    return code(
-        LoadFromTable(build, SetTable(build, binding.set), binding.offset + offset, size, further));
+    return code(LoadFromTable(build, table, start + offset, size, further));
   };
   // A killed lane still runs, and its index means nothing.
   if (!resource.element.is_constant() && (resource.non_uniform || stage.has_kill)) {
