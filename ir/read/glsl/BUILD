@@ -10,15 +10,15 @@ GLSLANG_LIBRARIES = [
 ]
 
 GENERATOR_SOURCES = [
-    "generate_built_ins.cc",
-    "missing_built_ins.cc",
-    "missing_built_ins.h",
+    "built_ins/generate_table.cc",
+    "built_ins/missing.cc",
+    "built_ins/missing.h",
 ]
 
 cc_binary(
-    name = "generate_built_ins",
+    name = "generate_table",
     srcs = GENERATOR_SOURCES + [
-        "built_in_table.h",
+        "built_ins/table.h",
         "glslang.h",
         "//ir:limit_table.h",
         "//ir:source.h",
@@ -33,9 +33,9 @@ cc_binary(
 
 genrule(
     name = "built_in_table",
-    outs = ["built_in_table.cc"],
-    cmd = "$(location :generate_built_ins) $@",
-    tools = [":generate_built_ins"],
+    outs = ["built_ins/table.cc"],
+    cmd = "$(location :generate_table) $@",
+    tools = [":generate_table"],
 )
 
 genrule(
@@ -48,15 +48,15 @@ cc_library(
     name = "glsl",
     srcs = glob(
         [
-            "*.cc",
-            "*.h",
+            "**/*.cc",
+            "**/*.h",
         ],
         exclude = GENERATOR_SOURCES + [
             "*_test.cc",
             "compile.h",
         ],
     ) + [
-        "built_in_table.cc",
+        "built_ins/table.cc",
         "hook_symbols.h",
     ],
     hdrs = ["compile.h"],

@@ -6,9 +6,9 @@
 #include <tuple>
 #include <utility>
 
-#include "ir/read/glsl/parser.h"
-#include "ir/read/glsl/pool.h"
-#include "ir/read/glsl/preprocessor.h"
+#include "ir/read/glsl/parse/parser.h"
+#include "ir/read/glsl/parse/pool.h"
+#include "ir/read/glsl/preprocess/preprocessor.h"
 #include "ir/read/glsl/translate.h"
 
 namespace glsl_link::ir {

@@ -1,4 +1,11 @@
 // GLSL source to a Unit. Each file is compiled alone; any number of threads may compile at once.
+//
+//   preprocess/  text to tokens, with no help from glslang
+//   built_ins/   the built-ins and the extensions of each version, as tables
+//   parse/       glslang's grammar, fed with those tokens; the checks and the messages
+//   declare/     what the link rules need to know, from the parse and from its tree
+//   repair/      where glslang's tree or its SPIR-V would be wrong, or slow to make
+//   translate.h  the tree to a module, by way of GlslangToSpv
 #pragma once
 
 #include <cstddef>

@@ -12,17 +12,17 @@ _VERSIONS = "_ZN7glslang14TParseVersions"
 _AT = "ERKNS_10TSourceLocE"  # A first parameter that is a location.
 
 _HOOKS = {
-    # scanner.cc
+    # parse/scanner.cc
     "NextToken": "_Z5yylexP7YYSTYPERN7glslang13TParseContextE",
 
-    # syntax_errors.cc
+    # parse/syntax_errors.cc
     "ParserError": _PARSER + "11parserErrorEPKc",
 
-    # features.cc
+    # parse/features.cc
     "ProfileRequires": _VERSIONS + "15profileRequires" + _AT + "iiPKcS5_",
     "ProfileRequiresAny": _VERSIONS + "15profileRequires" + _AT + "iiiPKPKcS5_",
 
-    # declaration_hooks.cc
+    # parse/declaration_hooks.cc
     "ArraySizeCheck": _PARSER + "14arraySizeCheck" + _AT + "PNS_12TIntermTypedERNS_10TArraySizeEPKc",
     "DeclareBlock": _PARSER + "12declareBlock" + _AT + "RNS_7TVectorINS_8TTypeLocEEEPK" + _STRING + "PNS_11TArraySizesE",
     "DeclareVariable": _PARSER + "15declareVariable" + _AT + "R" + _STRING + "RKNS_11TPublicTypeEPNS_11TArraySizesEPNS_12TIntermTypedE",
@@ -30,7 +30,7 @@ _HOOKS = {
     "StructArrayCheck": _PARSER + "16structArrayCheck" + _AT + "RKNS_5TTypeE",
     "UpdateStandaloneQualifierDefaults": _PARSER + "33updateStandaloneQualifierDefaults" + _AT + "RKNS_11TPublicTypeE",
 
-    # expression_hooks.cc
+    # parse/expression_hooks.cc
     "AddAssign": _PARSER + "9addAssign" + _AT + "NS_9TOperatorEPNS_12TIntermTypedES6_",
     "AddComma": _TREE + "8addCommaEPNS_12TIntermTypedES2_RKNS_10TSourceLocE",
     "AddSelection": _TREE + "12addSelectionEPNS_12TIntermTypedES2_S2_RKNS_10TSourceLocE",
@@ -41,10 +41,10 @@ _HOOKS = {
     "HandleFunctionCall": _PARSER + "18handleFunctionCall" + _AT + "PNS_9TFunctionEP11TIntermNode",
     "WrapupSwitchSubsequence": _PARSER + "23wrapupSwitchSubsequenceEPNS_16TIntermAggregateEP11TIntermNode",
 
-    # array_types.cc
+    # repair/array_types.cc
     "MakeArrayType": _BUILDER + "13makeArrayTypeEjji",
 
-    # constant_index.cc
+    # repair/constant_index.cc
     "MakeComposite": _BUILDER + "21makeCompositeConstantEjRKSt6vectorIjSaIjEEb",
     "MakeDouble": _BUILDER + "18makeDoubleConstantEdb",
     "MakeFloat": _BUILDER + "17makeFloatConstantEfb",

@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "ir/image_parameters.h"
-#include "ir/read/glsl/constant_index.h"
-#include "ir/read/glsl/mistyped.h"
-#include "ir/read/glsl/shadow_lookups.h"
+#include "ir/read/glsl/repair/block_bools.h"
+#include "ir/read/glsl/repair/constant_index.h"
+#include "ir/read/glsl/repair/shadow_lookups.h"
 #include "ir/read/spirv/reader.h"
 #include "ir/read/spirv/unit.h"
 

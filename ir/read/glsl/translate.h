@@ -6,8 +6,8 @@
 #include "ir/declarations.h"
 #include "ir/module.h"
 #include "ir/read/glsl/glslang.h"
+#include "ir/read/glsl/preprocess/tokenized_source.h"
 #include "ir/read/glsl/report.h"
-#include "ir/read/glsl/tokenized_source.h"
 
 namespace glsl_link::ir::glsl {
 

@@ -6,9 +6,9 @@
 #include <cctype>
 #include <charconv>
 
-#include "ir/read/glsl/built_in_table.h"
+#include "ir/read/glsl/built_ins/table.h"
 #include "ir/read/glsl/compile.h"
-#include "ir/read/glsl/lexer.h"
+#include "ir/read/glsl/preprocess/lexer.h"
 #include "ir/source_text.h"
 
 namespace glsl_link::ir {
