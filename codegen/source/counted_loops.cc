@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "ir/builder.h"
+#include "ir/walk.h"
 
 namespace glsl_link::codegen {
 namespace {
@@ -61,6 +62,9 @@ class LoopRewriter {
       outside.Store(variable, module_[loop_].args[index]);
       next_values_.emplace_back(variable, module_[back_edge].args[index]);
     }
+    const auto test = std::ranges::find(ends, Op::BreakLoop,
+                                        [&](const Region* end) { return module_[end->exit()].op; });
+    ChooseResultVariables(outside, (*test)->exit());
     for (Region* end : ends) RewriteExit(*end);
     RewriteInstructions(module_, body, [&](Value value, Builder& builder) {
       for (Value& arg : module_[value].args) {
@@ -87,12 +91,28 @@ class LoopRewriter {
     return function_.locals.emplace_back(local);
   }
 
-  // A result that the test gives from a carried value shares its variable, so the test stays bare.
-  void ChooseResultVariables(std::span<const Value> first_break) {
-    for (size_t index = 0; index < first_break.size(); ++index) {
-      const Value shared = variable_of_[first_break[index]];
+  ValueMap<bool> FindOwnValues() const {
+    ValueMap<bool> own;
+    const Region& body = construct_.regions[0];
+    for (const Value parameter : body.parameters) own[parameter] = true;
+    ForEachInstruction(module_, body, [&](Value value) {
+      own[value] = true;
+      if (!Is(module_[value].op, kConstruct)) return;
+      for (const Value result : module_.construct(value).results) own[result] = true;
+    });
+    return own;
+  }
+
+  // The test must stay bare. So a result that it gives from a carried value shares that variable,
+  // and one that it gives from outside is stored before the loop, and is null in `test`.
+  void ChooseResultVariables(Builder& outside, Value test) {
+    const ValueMap<bool> own = FindOwnValues();
+    for (size_t index = 0; index < construct_.results.size(); ++index) {
+      Value& given = module_[test].args[index];
+      const Value shared = variable_of_[given];
       const bool is_free = shared && std::ranges::count(result_variables_, shared) == 0;
       result_variables_.push_back(is_free ? shared : AddLocal(construct_.results[index]));
+      if (!own[given]) outside.Store(result_variables_.back(), std::exchange(given, Value{}));
     }
   }
 
@@ -102,9 +122,9 @@ class LoopRewriter {
     const std::span<const Value> args = module_[exit].args;
     std::vector<std::pair<Value, Value>> stores;
     if (module_[exit].op == Op::BreakLoop) {
-      if (result_variables_.empty()) ChooseResultVariables(args);
-      for (size_t index = 0; index < args.size(); ++index)
-        stores.emplace_back(result_variables_[index], args[index]);
+      for (size_t index = 0; index < args.size(); ++index) {
+        if (args[index]) stores.emplace_back(result_variables_[index], args[index]);
+      }
     } else {
       const std::vector<Value>& passed = construct_.regions[1].parameters;
       for (const auto& [variable, next] : next_values_) {
@@ -160,8 +180,9 @@ bool OnlyStepsCounter(const Module& module, const Construct& loop, size_t counte
 void LeaveOnlyCountersInLoops(Module& module) {
   for (const FunctionId id : module.functions) {
     RewriteInstructions(module, module[id].region, [&](Value value, Builder& builder) {
-      if (module[value].op != Op::Loop || module[value].args.size() < 2) return true;
+      if (module[value].op != Op::Loop) return true;
       Construct& loop = module.construct(value);
+      if (module[value].args.size() + loop.results.size() < 2) return true;
       std::vector<Region*> ends;
       CollectEnds(module, loop.regions[0], true, ends);
       const auto counter = FindCounter(module, loop.regions[0]);
@@ -173,6 +194,35 @@ void LeaveOnlyCountersInLoops(Module& module) {
     });
   }
   module.ResolveAliases();
+}
+
+std::vector<Value> FindCountedIndices(const Module& module) {
+  constexpr uint32_t kMostTerms = 64;  // Shared parts could make the text grow exponentially.
+  ValueMap<uint32_t> terms;            // 0 for a value that has other parts.
+  std::vector<Value> pending;
+  ForEachInstruction(module, [&](Value value) {
+    const Instruction& instruction = module[value];
+    if (instruction.op == Op::Loop) {
+      for (const Value counter : module.construct(value).regions[0].parameters) terms[counter] = 1;
+    } else if (IsAccessChain(instruction.op) || instruction.op == Op::VectorExtractDynamic) {
+      pending.insert(pending.end(), instruction.args.begin() + 1, instruction.args.end());
+    } else if (Is(instruction.op, kPure)) {
+      uint32_t count = 1;
+      for (const Value arg : instruction.args) {
+        count += Is(module[arg].op, kConstant) ? 1 : terms[arg] != 0 ? terms[arg] : kMostTerms;
+      }
+      terms[value] = count <= kMostTerms ? count : 0;
+    }
+  });
+  std::vector<Value> parts;
+  while (!pending.empty()) {
+    const Value value = pending.back();
+    pending.pop_back();
+    if (std::exchange(terms[value], 0) <= 1) continue;
+    parts.push_back(value);
+    pending.insert(pending.end(), module[value].args.begin(), module[value].args.end());
+  }
+  return parts;
 }
 
 }  // namespace glsl_link::codegen

@@ -6,6 +6,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include "codegen/source/counted_loops.h"
 #include "codegen/source/glsl_declarer.h"
 #include "codegen/source/glsl_words.h"
 #include "ir/walk.h"
@@ -34,6 +35,12 @@ class GlslTranslator : public GlslDeclarer {
     options.fragment.default_float_precision = is_legacy_es() ? Options::Mediump : Options::Highp;
     options.fragment.default_int_precision = options.fragment.default_float_precision;
     for (const std::string& extension : language.required()) require_extension(extension);
+    if (is_legacy_es()) {
+      for (const Value part : FindCountedIndices(module)) {
+        forced_temporaries.erase(IdOf(part));
+        repeated_.insert(IdOf(part));
+      }
+    }
     ForEachInstruction(module, [&](Value value) {
       if (IsFixedFunctionTransform(value)) transforms_.insert(IdOf(value));
     });
@@ -93,6 +100,9 @@ class GlslTranslator : public GlslDeclarer {
       options.version = version;
     } else {
       CompilerGLSL::emit_instruction(instruction);
+    }
+    if (GrammarOf(op).has_type && repeated_.contains(operands[1])) {
+      suppressed_usage_tracking.insert(operands[1]);
     }
     if (op == Op::ImageTexelPointer && expression_type(operands[2]).image.ms) {
       get<spirv_cross::SPIRExpression>(operands[1]).expression += ", " + to_expression(operands[4]);
@@ -276,6 +286,7 @@ class GlslTranslator : public GlslDeclarer {
   }
 
   std::unordered_set<uint32_t> transforms_;
+  std::unordered_set<uint32_t> repeated_;  // Expressions that never get a variable.
   bool in_wide_lookup_ = false;
 };
 

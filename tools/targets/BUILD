@@ -42,5 +42,8 @@ cc_test(
         "//tools/generate:python",
         "//tools/render:python",
     ],
-    "webgl_test": ["webgl.html"],
+    "webgl_test": glob([
+        "*.html",
+        "*.js",
+    ]),
 }.items()]

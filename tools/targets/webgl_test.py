@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""The forward example's essl300 output draws the right colour in Chromium's WebGL 2."""
+"""Our essl300 and essl100 draw the right colours in Chromium's WebGL 2 and WebGL 1."""
 
 import json
 import os
@@ -30,6 +30,24 @@ VALUES = {
         "eye": [0, 0, 2],
         "lights": [FAR_LIGHT, {"position": [0, 0, 1, 4], "color": LIGHT}, FAR_LIGHT, FAR_LIGHT],
     },
+}
+# WebGL 1 takes these loops and indices, and must take them once they are optimised.
+LOOPS = {
+    "a.vert": "#version 100\nattribute vec4 corner;\nvoid main() { gl_Position = corner; }",
+    "a.frag": """#version 100
+precision highp float;
+uniform float values[200];
+float FirstOver(float least) {
+  for (int i = 0; i < 200; ++i) {
+    if (values[i] > least) return values[i];
+  }
+  return 0.8;
+}
+void main() {
+  float sum = 0.0;
+  for (int i = 0; i < 100; ++i) sum += (values[2 * i + 1] - values[2 * i]) * values[2 * i + 1];
+  gl_FragColor = vec4(40.0 * sum, FirstOver(0.0995), FirstOver(0.5), 1.0);
+}""",
 }
 CHROMIUM_FLAGS = [
     "--headless",
@@ -65,18 +83,30 @@ def load(page: Path) -> str:
 
 
 class WebGlTest(unittest.TestCase):
+    def setUp(self) -> None:
+        # Chromium puts a socket there, whose path must be short.
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory(dir="/tmp")))
+
+    def check(self, program: Program, target: str, pixel: list[float]) -> None:
+        emitted = emit(program, [target, "json"], [], self.folder)
+        data = {"sources": emitted.stages, "reflection": emitted.reflection(), "values": VALUES}
+        (self.folder / "program.js").write_text(f"const PROGRAM = {json.dumps(data)};")
+        shutil.copy("tools/targets/webgl.js", self.folder)
+        page = "webgl1.html" if target == "essl100" else "webgl2.html"
+        shown = load(Path(shutil.copy(f"tools/targets/{page}", self.folder)))
+        self.assertRegex(shown, "^pixel ")
+        for actual, expected in zip(shown.split()[1:4], pixel, strict=True):
+            self.assertAlmostEqual(int(actual), expected, delta=1.5)
+
     def test_the_forward_example_draws(self) -> None:
         program = Program("forward", tuple(Path("examples/forward", name) for name in FILES))
-        # Chromium puts a socket there, whose path must be short.
-        with tempfile.TemporaryDirectory(dir="/tmp") as scratch:
-            folder = Path(scratch)
-            emitted = emit(program, ["essl300", "json"], [], folder)
-            data = {"sources": emitted.stages, "reflection": emitted.reflection(), "values": VALUES}
-            (folder / "program.js").write_text(f"const PROGRAM = {json.dumps(data)};")
-            shown = load(Path(shutil.copy("tools/targets/webgl.html", folder)))
-        self.assertRegex(shown, "^pixel ")
-        for actual, expected in zip(shown.split()[1:4], expected_pixel(), strict=True):
-            self.assertAlmostEqual(int(actual), expected, delta=1.5)
+        self.check(program, "essl300", expected_pixel())
+
+    def test_optimised_loops_draw_in_webgl_1(self) -> None:
+        for name, text in LOOPS.items():
+            (self.folder / name).write_text(text)
+        program = Program("loops", tuple(self.folder / name for name in LOOPS))
+        self.check(program, "essl100", [255 * 0.4, 255 * 0.1, 255 * 0.8])
 
 
 if __name__ == "__main__":
