@@ -90,6 +90,15 @@ class CommandTest(unittest.TestCase):
         self.assertIn("cannot write 'out/p.vert.spv': Permission denied", output)
         self.assertEqual(self.contents("out"), before)
 
+    def test_lack_of_memory_is_an_error(self) -> None:
+        def limit_memory() -> None:
+            resource.setrlimit(resource.RLIMIT_AS, (128 << 20, 128 << 20))
+
+        if self.start(COMMAND, "--version", preexec_fn=limit_memory).wait() != 0:
+            self.skipTest("a sanitizer needs more address space")
+        output = self.link(*FILES, status=1, preexec_fn=limit_memory)
+        self.assertEqual(output, "glsl-link: error: out of memory [memory]\n")
+
     def test_closed_pipe_is_an_error_and_costs_no_output(self) -> None:
         reader, writer = os.pipe()
         os.close(reader)

@@ -18,9 +18,9 @@ void MergeSharedIds(Module& module, std::string_view target, Diagnostics& diagno
   for (const Value global : module.globals) {
     if (module[global].op == Op::SpecConstant) constants.push_back(global);
   }
-  // The size has no name.
-  std::ranges::stable_partition(
-      constants, [&](Value constant) { return module.symbol(constant).name.empty(); });
+  // The size has no name, and so comes first.
+  std::ranges::stable_sort(constants, {},
+                           [&](Value each) { return !module.symbol(each).name.empty(); });
   std::map<uint32_t, Value> owners;
   for (const Value constant : constants) {
     Decorations& decorations = module.symbol(constant).decorations;
