@@ -96,10 +96,21 @@ class ProgramCheck {
     }
   }
 
+  // Stock glslang gives gl_FragColor to the first target alone, where OpenGL gives it to all.
+  std::vector<Frame> RenderUnoptimized(const Modules& modules) {
+    std::vector<Frame> frames = lavapipe_.Render(modules, scenes_);
+    const std::vector<Target>& targets = scenes_[0].targets;
+    for (size_t index = 1; index < targets.size(); ++index) {
+      if (targets[index].name != "gl_FragColor") continue;
+      for (Frame& frame : frames) frame[index].words = frame[0].words;
+    }
+    return frames;
+  }
+
   void RenderReference() {
     const auto with_glslang = [&] {
       stock_ = CompileWithStockGlslang(request_, scenes_[0]);
-      return lavapipe_.Render(stock_, scenes_);
+      return RenderUnoptimized(stock_);
     };
     const auto with_opengl = [&] { return RenderWithOpenGl(request_, scenes_); };
     const auto with_level_0 = [&] { return lavapipe_.Render(levels_[0], scenes_); };
@@ -126,8 +137,8 @@ class ProgramCheck {
   void LeaveOutUndefined(size_t scene, Frame& actual) {
     if (plain_.empty()) {
       const Modules& unoptimized = reference_ == "glslang" ? stock_ : levels_[0];
-      plain_ = lavapipe_.Render(unoptimized, scenes_);
-      disturbed_ = lavapipe_.Render(DisturbUndefinedValues(unoptimized), scenes_);
+      plain_ = RenderUnoptimized(unoptimized);
+      disturbed_ = RenderUnoptimized(DisturbUndefinedValues(unoptimized));
     }
     ClearChannelsThatDiffer(plain_[scene], disturbed_[scene], expected_[scene]);
     ClearChannelsThatDiffer(plain_[scene], disturbed_[scene], actual);
