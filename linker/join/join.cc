@@ -244,6 +244,18 @@ class Joiner {
   std::optional<ValueMap<Value>> stand_ins_;  // The variable for each, if there are any.
 };
 
+// Shared blocks lie over each other, which no file that has only one of them says.
+void AliasSharedBlocks(Module& module) {
+  if (!module.Has(Capability::WorkgroupMemoryExplicitLayoutKHR)) return;
+  const auto is_shared = [&](Value global) {
+    return IsVariableIn(module, global, StorageClass::Workgroup);
+  };
+  if (std::ranges::count_if(module.globals, is_shared) < 2) return;
+  for (const Value global : module.globals) {
+    if (is_shared(global)) module.symbol(global).decorations.Set(Decoration::Aliased);
+  }
+}
+
 bool HasAnyMode(const Module& module, std::initializer_list<ExecutionMode> kinds) {
   return std::ranges::any_of(kinds, [&](ExecutionMode kind) { return module.FindMode(kind); });
 }
@@ -293,6 +305,7 @@ void CompleteModes(Module& module, const StageScope& stage, const ProgramScope& 
 JoinedStage JoinStage(const StageScope& stage, const ProgramScope& program) {
   JoinedStage joined;
   Joiner(stage, joined).Run();
+  AliasSharedBlocks(joined.module);
   CompleteModes(joined.module, stage, program);
   return joined;
 }

@@ -164,6 +164,21 @@ void CheckOnePerStage(const StageScope& stage, Diagnostics& diagnostics) {
   });
 }
 
+// shared-blocks (GL_EXT_shared_memory_block): blocks lie over all of the shared memory.
+void CheckSharedMemory(const StageScope& stage, Diagnostics& diagnostics) {
+  const Global* first = nullptr;
+  for (const StageGlobal& global : stage.globals) {
+    if (global->storage != Storage::kShared) continue;
+    if (first == nullptr) first = &*global;
+    if (global->is_block() == first->is_block()) continue;
+    diagnostics
+        .Error("shared-blocks", global->position,
+               "a stage cannot have both shared blocks and shared variables outside them")
+        .AddNote(first->position, fmt::format("'{}' is declared here", first->link_name()));
+    return;
+  }
+}
+
 const StageGlobal* FindPayload(const StageScope* stage) {
   if (stage == nullptr) return nullptr;
   const auto payload = std::ranges::find_if(stage->globals, [](const StageGlobal& global) {
@@ -191,6 +206,7 @@ void CheckTaskPayload(const ProgramScope& program, Diagnostics& diagnostics) {
 
 void CheckResources(const ProgramScope& program, Diagnostics& diagnostics) {
   CheckTaskPayload(program, diagnostics);
+  for (const StageScope& stage : program.stages) CheckSharedMemory(stage, diagnostics);
   if (program.is_opengl()) {
     CheckOpenGlResources(program, diagnostics);
     return;

@@ -27,8 +27,6 @@ enum class ResourceKind : uint8_t {
 // Nothing for all other globals, such as push constants, loose uniforms and atomic counters.
 std::optional<ResourceKind> ResourceKindOf(const ir::Module& module, ir::Value global);
 
-using ir::IsVariableIn;
-
 // The name that the host knows: a block's own, not that of its instance.
 const std::string& HostName(const ir::Module& module, ir::Value global);
 
