@@ -107,11 +107,9 @@ class GlslDeclarer : public Translator<spirv_cross::CompilerGLSL> {
         lowering::ResourceKindOf(module(), global) == lowering::ResourceKind::kStorageBuffer;
     const ir::Packing packing =
         symbol.declaration != nullptr ? symbol.declaration->qualifiers.packing : ir::Packing::kNone;
-    const std::string layout =
-        packing == ir::Packing::kShared ? "shared"
-        : packing == ir::Packing::kPacked
-            ? "packed"
-            : buffer_to_packing_standard(get<spirv_cross::SPIRType>(variable.basetype), is_storage);
+    const std::string layout = packing == ir::Packing::kShared   ? "shared"
+                               : packing == ir::Packing::kPacked ? "packed"
+                                                                 : PackingOf(variable, is_storage);
     DeclareBlock(global, LayoutQualifier(symbol.decorations, ir::StorageClass::Uniform, {layout}) +
                              (is_storage ? "buffer " : "uniform "));
   }
@@ -132,6 +130,17 @@ class GlslDeclarer : public Translator<spirv_cross::CompilerGLSL> {
     if (module[global].op != ir::Op::Variable) return false;
     const ir::StorageClass storage = module.StorageOf(global);
     return storage != ir::StorageClass::Private && storage != ir::StorageClass::Workgroup;
+  }
+
+  // SPIRV-Cross's own error calls every block push constants.
+  std::string PackingOf(const spirv_cross::SPIRVariable& block, bool is_storage) {
+    try {
+      return buffer_to_packing_standard(get<spirv_cross::SPIRType>(block.basetype), is_storage);
+    } catch (const spirv_cross::CompilerError&) {
+      throw spirv_cross::CompilerError(
+          fmt::format("it has no layout that gives the block '{}' its offsets",
+                      lowering::HostName(module(), variables_.at(block.self))));
+    }
   }
 
   bool IsOpenGlStruct(ir::Type type) const {
