@@ -20,10 +20,10 @@ inline constexpr size_t kMaxParameters = 255;       // SPIR-V's limit for one fu
 inline constexpr size_t kMaxCases = 16'383;         // SPIR-V's limit for one switch.
 inline constexpr size_t kMaxMembers = 16'383;       // With those of nested structs.
 inline constexpr size_t kMaxDeclaredMembers = 1'000'000;  // Over all declarations.
-inline constexpr size_t kMaxMemberUses =
-    200'000'000;                           // The members of a struct, for each use of it.
-inline constexpr size_t kMaxTypes = 8192;  // Distinct structs, blocks and arrays.
-inline constexpr size_t kMaxScalars = size_t{1} << 20;        // In one variable.
+inline constexpr size_t kMaxMemberUses = 200'000'000;     // A struct's, for each use of it.
+inline constexpr size_t kMaxCandidates = 4'000'000;       // Overloads, for each inexact call.
+inline constexpr size_t kMaxTypes = 8192;                 // Distinct structs, blocks and arrays.
+inline constexpr size_t kMaxScalars = size_t{1} << 20;    // In one variable.
 inline constexpr size_t kMaxBufferScalars = size_t{1} << 28;  // In one buffer block.
 inline constexpr size_t kMaxExpandedScalars = 2'000'000;  // In copies, comparisons and constants.
 inline constexpr size_t kMaxParserBytes = size_t{768} << 20;  // For the tree.

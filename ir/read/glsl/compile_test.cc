@@ -312,6 +312,9 @@ TEST_CASE("past a limit comes an error that names it") {
       {"struct S0 { int a; };" + Times(40, "struct S{1} {{ S{0} a, b; }};"), "number of members"},
       {"int a[] = int[](" + Times(65'532, "1,") + "1);", "length of a constructor"},
       {"void f(" + Times(255, "int,") + "int);", "number of parameters"},
+      {Times(2001, "struct S{0} {{ int a; }}; void f(S{0} s, float x);") + "S0 s; void g() {" +
+           Times(2000, "f(s, 1);") + "}",
+       "number of overloads"},
       {"int " + Times(1025, "a"), "length of a token"},
   }));
   const Compiled compiled =

@@ -231,8 +231,8 @@ void SymbolTable::DeclareOverloads(std::string_view name) {
   }
 }
 
-void SymbolTable::DeclareFor(const TFunction& call) {
-  if (find(call.getMangledName()) != nullptr) return;
+bool SymbolTable::DeclareFor(const TFunction& call) {
+  if (find(call.getMangledName()) != nullptr) return true;
   const std::string_view name = View(call.getName());
   const char* parameters = call.getMangledName().c_str() + name.size() + 1;
   const bool exact = AnySymbol(name, [&](const BuiltInSymbol& symbol, bool /*is_lent*/) {
@@ -242,6 +242,7 @@ void SymbolTable::DeclareFor(const TFunction& call) {
     return fits;
   });
   if (!exact) DeclareOverloads(name);
+  return exact;
 }
 
 bool SymbolTable::HasBuiltIn(std::string_view name) const {

@@ -24,7 +24,8 @@ class SymbolTable : public glslang::TSymbolTable {
   void DeclareVariable(std::string_view name);
   void DeclareOverloads(std::string_view name);
   // Declares the one overload that fits exactly, if there is one, and otherwise all of them.
-  void DeclareFor(const glslang::TFunction& call);
+  // Returns whether a function fits exactly, the source's own included.
+  bool DeclareFor(const glslang::TFunction& call);
   // For a variable that glslang looks up itself, whatever the version.
   void DeclareFromAnyVersion(std::string_view name);
 

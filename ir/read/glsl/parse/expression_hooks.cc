@@ -158,7 +158,8 @@ void Parser::NoteDerivatives(const Location& location, TIntermTyped& call) {
 TIntermTyped* Parser::HandleFunctionCall(const Location& location, TFunction* call,
                                          TIntermNode* arguments) {
   if (call->getBuiltInOp() != EOpNull) return Construct(location, *call, arguments);
-  symbols_.DeclareFor(*call);
+  if (!symbols_.DeclareFor(*call))
+    size_limits_.CountCandidates(PositionAt(location), *call, symbolTable);
   const auto is_users = [&] {
     bool is_built_in = false;
     return symbolTable.find(call->getMangledName(), &is_built_in) != nullptr && !is_built_in;

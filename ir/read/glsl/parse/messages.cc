@@ -170,7 +170,9 @@ void Parser::ReportUndeclared(size_t token, std::string_view name) {
   if (source_.tokens[token + 1].kind == TokenKind::kIdentifier && token == faulty_statement_)
     return ReportUnknownType(token);
   const std::string where = WhereMissing(name, source_.language);
-  if (where.empty() && ReportLaterKeyword(token)) return;
+  // Elsewhere a later keyword, such as `sample`, is more likely meant as a variable.
+  const bool is_called = source_.tokens[token + 1].kind == TokenKind::kLeftParen;
+  if (where.empty() && (is_called || name == "demote") && ReportLaterKeyword(token)) return;
   const Position position = source_.tokens[token].position;
   if (!where.empty()) {
     report_.Error("undeclared", position,

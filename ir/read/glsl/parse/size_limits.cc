@@ -25,6 +25,18 @@ void SizeLimits::CountUse(Position position, const glslang::TSymbol& symbol) {
   if (type.isStruct()) AddMemberUses(position, sizes_.Of(type).members);
 }
 
+void SizeLimits::CountCandidates(Position position, const glslang::TFunction& call,
+                                 glslang::TSymbolTable& symbols) {
+  glslang::TVector<const glslang::TFunction*> overloads;
+  bool is_built_in = false;
+  symbols.findFunctionNameList(call.getMangledName(), overloads, is_built_in);
+  candidates_ += overloads.size();
+  if (candidates_ > kMaxCandidates) {
+    report_.Exceeded(position, "the number of overloads times the calls that convert an argument",
+                     kMaxCandidates);
+  }
+}
+
 void SizeLimits::AddMemberUses(Position position, size_t count) {
   member_uses_ += count;
   if (member_uses_ > kMaxMemberUses)

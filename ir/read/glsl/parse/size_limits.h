@@ -1,4 +1,4 @@
-// Holds a file's declarations to the bounds of bounds.h, while it is parsed.
+// Holds a file's declarations, and their uses, to the bounds of bounds.h, while it is parsed.
 #pragma once
 
 #include <cstddef>
@@ -28,6 +28,9 @@ class SizeLimits {
   void CountUse(Position position, const glslang::TSymbol& symbol);
   void CountMember(Position position) { AddMemberUses(position, ++open_members_); }
   void EndMembers() { open_members_ = 0; }
+  // It goes through all overloads for each call that none fits exactly.
+  void CountCandidates(Position position, const glslang::TFunction& call,
+                       glslang::TSymbolTable& symbols);
 
  private:
   bool Admit(Position position, TypeSizes::Size size, size_t most_scalars);
@@ -38,6 +41,7 @@ class SizeLimits {
   std::set<std::pair<const glslang::TTypeList*, uint64_t>> types_;
   size_t declared_members_ = 0;
   size_t member_uses_ = 0;
+  size_t candidates_ = 0;
   size_t open_members_ = 0;  // Of the struct that is being declared.
 };
 

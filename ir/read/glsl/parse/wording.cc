@@ -50,6 +50,7 @@ constexpr Rewording kRewordings[] = {
     {"unknown swizzle selection", "member", "'.{0}' is not a swizzle"},
     {"vector swizzle selectors not from the same set", "member", "'.{0}' mixes xyzw, rgba and stpq"},
     {"vector swizzle too long", "member", "'.{0}' selects more than four components"},
+    {"does not operate on this type", "member", "only an array, a vector or a matrix has a 'length()'"},
     {"does not apply to this type", "member", "no member named '{0}' in this type"},
     {"l-value of swizzle cannot", "assignment", "cannot assign to a swizzle that repeats a component"},
     {"l-value required (", "assignment", "cannot assign here {1}"},
