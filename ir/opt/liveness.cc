@@ -18,7 +18,9 @@ bool MayBeAwaited(const Module& module, const Instruction& read) {
   constexpr uint32_t kMakePointerVisible = 0x10;
   if (read.op != Op::Load) return read.op == Op::ImageRead || read.op == Op::ImageSparseRead;
   const Value root = RootOf(module, read.args[0]);
-  return module.StorageOf(root) == StorageClass::Workgroup || IsVolatile(module, root) ||
+  const StorageClass storage = module.StorageOf(root);
+  if (storage == StorageClass::Function || IsReadOnly(module, root)) return false;
+  return storage == StorageClass::Workgroup || IsVolatile(module, root) ||
          (!read.literals.empty() && (read.literals[0] & kMakePointerVisible) != 0);
 }
 
