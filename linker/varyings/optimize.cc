@@ -82,12 +82,14 @@ class ProgramOptimizer {
     if (last().stage != Stage::kFragment) PinOuterInterface(last(), StorageClass::Output);
   }
 
-  UniformMover::Reach UniformReach(const Boundary& boundary) const {
-    if (!options_.support.fragment_highp && boundary.consumer.stage == Stage::kFragment) {
-      return UniformMover::Reach::kNone;
-    }
-    return program_.dialect == Dialect::kOpenGl ? UniformMover::Reach::kProgram
-                                                : UniformMover::Reach::kShared;
+  UniformMover::Reach UniformReach(size_t at) const {
+    using enum UniformMover::Reach;
+    const LinkedStage& earlier = program_.stages[at];
+    const LinkedStage& later = program_.stages[at + 1];
+    if (!options_.support.fragment_highp && later.module.stage == Stage::kFragment) return kNone;
+    if (program_.dialect == Dialect::kVulkan) return kShared;
+    // A stage may be written out in its own version, which may lack what the other's has.
+    return earlier.version == later.version ? kProgram : kNone;
   }
 
   void Simplify(size_t stage) {
@@ -106,15 +108,14 @@ class ProgramOptimizer {
       boundary.NoteReads(unsplit);
     }
     if (Step("forward varyings", at,
-             [&] { return ForwardKnownOutputs(boundary, UniformReach(boundary)); }))
+             [&] { return ForwardKnownOutputs(boundary, UniformReach(at)); }))
       Simplify(at + 1);
   }
 
   void MoveAffineCode(size_t at) {
     Boundary& boundary = boundaries_[at];
     for (const auto move : {HoistAffineCode, RebuildAffineVaryings}) {
-      if (!Step("move affine code", at, [&] { return move(boundary, UniformReach(boundary)); }))
-        continue;
+      if (!Step("move affine code", at, [&] { return move(boundary, UniformReach(at)); })) continue;
       Simplify(at);
       Simplify(at + 1);
     }

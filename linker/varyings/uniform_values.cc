@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <string_view>
 #include <utility>
+#include <vector>
 
 #include "ir/interface.h"
 #include "ir/opt/fold_constants.h"
@@ -39,6 +41,31 @@ bool IsPortable(const Module& module, Type type) {
   }
   return (info.op == Op::TypeArray || info.is_vector() || info.is_matrix()) && info.sizes.empty() &&
          IsPortable(module, info.element);
+}
+
+// The names that a global's declaration puts at file scope.
+std::vector<std::string_view> NamesDeclaredBy(const Module& module, Value global) {
+  std::vector<std::string_view> names{module.symbol(global).name};
+  const TypeInfo& type = module[module.InnermostOf(global)];
+  if (!type.is_block()) return names;
+  if (names[0].empty()) {
+    names.clear();
+    for (const StructMember& member : type.members) names.push_back(member.name);
+  }
+  names.push_back(type.name);
+  return names;
+}
+
+// Whether `type` holds a struct whose name another struct of the module has too.
+bool HasNamesake(const Module& module, Type type) {
+  type = module.types.WithoutArrays(type);
+  const TypeInfo& info = module[type];
+  if (!info.is_struct()) return false;
+  for (Type other{1}; other.index < module.types.size(); ++other.index) {
+    if (other != type && module[other].name == info.name) return true;
+  }
+  return std::ranges::any_of(
+      info.members, [&](const StructMember& member) { return HasNamesake(module, member.type); });
 }
 
 }  // namespace
@@ -129,6 +156,20 @@ Value UniformMover::FindTwin(Value uniform) const {
   return {};
 }
 
+// OpenGL's host knows uniforms, attributes and outputs by name, so no target may rename one to make
+// room for another.
+bool UniformMover::HasFreeNames(Value uniform) {
+  std::vector<std::string_view> names = NamesDeclaredBy(from_, uniform);
+  std::ranges::sort(names);
+  for (const Value global : to_.globals) {
+    if (to_[global].op != Op::Variable) continue;
+    for (const std::string_view name : NamesDeclaredBy(to_, global)) {
+      if (std::ranges::binary_search(names, name)) return false;
+    }
+  }
+  return !HasNamesake(to_, importer_.Import(from_.PointeeOf(uniform)));
+}
+
 bool UniformMover::Admit(Value uniform) {
   if (!used_) used_ = FindUsedValues(to_);
   const Value twin = FindTwin(uniform);
@@ -143,12 +184,13 @@ bool UniformMover::Admit(Value uniform) {
       return IsVariableIn(to_, global, StorageClass::Uniform);
     };
     return from_[from_.PointeeOf(uniform)].is_block() &&
-           std::ranges::count_if(to_.globals, is_block) < kMaxBlocks;
+           std::ranges::count_if(to_.globals, is_block) < kMaxBlocks &&
+           (twin || HasFreeNames(uniform));
   }
   // Of OpenGL's own state, only the part that is read takes room.
   const bool is_state = from_.symbol(uniform).name.starts_with("gl_");
   const uint32_t vectors = is_state ? 1 : LocationCount(from_, from_.PointeeOf(uniform));
-  if (new_vectors_ + vectors > kMaxNewVectors) return false;
+  if (new_vectors_ + vectors > kMaxNewVectors || !(twin || HasFreeNames(uniform))) return false;
   new_vectors_ += vectors;
   return true;
 }

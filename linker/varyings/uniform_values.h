@@ -41,6 +41,7 @@ class UniformMover {
  private:
   uint32_t CostOf(ir::Value value, uint32_t depth);
   bool IsInReach(ir::Value pointer);
+  bool HasFreeNames(ir::Value uniform);
   bool Admit(ir::Value uniform);
   ir::Value FindTwin(ir::Value uniform) const;
   bool ReadsPushConstant(ir::Value block, ir::Value member) const;
