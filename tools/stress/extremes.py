@@ -34,6 +34,13 @@ def _else_ifs(count: int) -> dict[str, str]:
     return fragment_program(arms + "value = -value;")
 
 
+def _overloads(count: int) -> dict[str, str]:
+    """No call matches exactly, so each is tried against every overload."""
+    definition = "struct S{0} {{ float a; }}; vec4 f(vec4 x, S{0} s, float k) {{ return x * k; }}"
+    calls = lines(count, lambda index: f"value = f(value, S{index}(1.0), 2);")
+    return fragment_program(calls, lines(count, definition.format))
+
+
 def _doubling(count: int, first: str, step: str) -> str:
     return f"{first}\n" + lines(count, lambda index: step.format(new=index + 1, old=index))
 
@@ -77,6 +84,7 @@ def _programs_that_explode() -> Iterator[tuple[str, dict[str, str]]]:
     yield "a sum of 200,000 terms", _sum(200_000)
     yield "20,000 else-ifs", _else_ifs(20_000)
     yield "20,000 functions", scaled.functions(20_000)
+    yield "8,000 overloads of one name", _overloads(8_000)
     yield "10,000 varyings", scaled.varyings(10_000)
     yield "50,000 uniforms", scaled.uniforms(50_000)
     yield "5,000 nested branches and loops", scaled.nesting(5_000)
