@@ -54,8 +54,9 @@ struct Source {
 };
 
 // Returns the file at `path`, or nothing if there is none. An #include asks for each path where the
-// file may be: beside the file that includes it, then in each of Options::include_paths. It runs
-// on the thread that calls Link, and must not call Link itself.
+// file may be: beside the file that includes it, then in each of Options::include_paths. A path
+// such as "a/../b" is also asked for as "b", so a reader need not know `..`. It runs on the thread
+// that calls Link, and must not call Link itself.
 using FileReader = std::function<std::optional<std::string>(const std::string& path)>;
 
 // docs/command.md describes each of these under its flag.

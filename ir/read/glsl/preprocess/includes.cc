@@ -10,14 +10,17 @@
 #include "ir/source_text.h"
 
 namespace glsl_link::ir::glsl {
-namespace {
-
-// One file has one name however it is reached, which `#pragma once` relies on.
-std::string JoinPath(std::string_view folder, std::string_view name) {
-  return (std::filesystem::path(folder) / name).lexically_normal().string();
+// One file has one name however it is reached, which `#pragma once` relies on. But after a symbolic
+// link `..` leads elsewhere than the name says, so it stays where it reaches another text.
+std::string FileSet::JoinPath(std::string_view folder, std::string_view name) const {
+  const std::filesystem::path written = std::filesystem::path(folder) / name;
+  const std::filesystem::path plain = written.lexically_normal();
+  if (!options_.read_include || std::count(written.begin(), written.end(), "..") ==
+                                    std::count(plain.begin(), plain.end(), ".."))
+    return plain;
+  const std::optional<std::string> text = options_.read_include(written);
+  return text && text != options_.read_include(plain) ? written : plain;
 }
-
-}  // namespace
 
 bool FileSet::Count(size_t bytes, Position position) {
   bytes_ += bytes;

@@ -25,6 +25,7 @@ class FileSet {
   const SourceFile* Include(std::string_view name, const SourceFile* includer, Position position);
 
  private:
+  std::string JoinPath(std::string_view folder, std::string_view name) const;
   const SourceFile* Read(const std::string& path);
   bool Count(size_t bytes, Position position);
 
