@@ -7,6 +7,9 @@
 #include "tools/render/device.h"
 #include "tools/render/draw.h"
 
+// Mesa leaks, and is unloaded before LeakSanitizer could tell its leaks from ours.
+extern "C" int __lsan_is_turned_off() { return 1; }  // NOLINT(bugprone-reserved-identifier)
+
 namespace glsl_link::render {
 namespace {
 

@@ -121,7 +121,7 @@ class Accumulation {
   Operand Lanes(uint64_t bits) const { return LanesOf(build_, Integers(build_, 64).Of(bits)); }
 
   Number ShiftedInRows(Number value, uint32_t distance) const {
-    const Operand has_source = Lanes((0xffffU << distance & 0xffff) * 0x0001000100010001);
+    const Operand has_source = Lanes((0xffffU << distance & 0xffff) * 0x0001000100010001U);
     const Number moved = Moved(value, kRowShiftRight + distance);
     return Choose(build_, has_source, moved, Identity());
   }
