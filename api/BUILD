@@ -3,10 +3,10 @@ exports_files(["glsl_link.h"])
 cc_library(
     name = "api",
     srcs = glob(
-        ["*.cc"],
+        ["**/*.cc"],
         exclude = ["*_test.cc"],
     ),
-    hdrs = glob(["*.h"]),
+    hdrs = glob(["**/*.h"]),
     linkopts = [
         "-l:libxxhash.a",
         "-pthread",

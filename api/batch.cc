@@ -12,9 +12,9 @@
 #include <thread>
 #include <utility>
 
-#include "api/files.h"
-#include "api/layout_file.h"
-#include "api/report.h"
+#include "api/files/files.h"
+#include "api/files/layout_file.h"
+#include "api/link/report.h"
 #include "api/session.h"
 #include "linker/link.h"
 

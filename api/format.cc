@@ -1,8 +1,8 @@
 // Diagnostics as text.
 #include <fmt/core.h>
 
+#include "api/files/json.h"
 #include "api/glsl_link.h"
-#include "api/json.h"
 
 namespace glsl_link {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "api/layout_file.h"
-#include "api/report.h"
+#include "api/files/layout_file.h"
+#include "api/link/report.h"
 #include "api/session.h"
 
 namespace glsl_link {

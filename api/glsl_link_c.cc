@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "api/glsl_link.h"
-#include "api/link_context.h"
+#include "api/link/link_context.h"
 #include "api/session.h"
 
 struct glsl_link_request {

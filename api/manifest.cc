@@ -6,10 +6,10 @@
 #include <cctype>
 #include <set>
 
-#include "api/files.h"
-#include "api/json.h"
+#include "api/files/files.h"
+#include "api/files/json.h"
+#include "api/link/report.h"
 #include "api/options.h"
-#include "api/report.h"
 #include "ir/limits.h"
 
 namespace glsl_link {

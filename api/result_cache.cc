@@ -11,7 +11,7 @@
 #include <tuple>
 
 #include "api/build_id.h"
-#include "api/files.h"
+#include "api/files/files.h"
 
 namespace glsl_link {
 

@@ -11,9 +11,9 @@
 #include <string_view>
 #include <vector>
 
-#include "api/archive.h"
-#include "api/file_snapshot.h"
-#include "api/link_program.h"
+#include "api/files/archive.h"
+#include "api/files/file_snapshot.h"
+#include "api/link/link_program.h"
 
 namespace glsl_link {
 

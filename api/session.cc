@@ -2,8 +2,8 @@
 
 #include <exception>
 
-#include "api/files.h"
-#include "api/large_stack.h"
+#include "api/files/files.h"
+#include "api/link/large_stack.h"
 
 namespace glsl_link {
 namespace {

@@ -7,9 +7,9 @@
 #include <string>
 
 #include "api/glsl_link.h"
-#include "api/link_program.h"
+#include "api/link/link_program.h"
+#include "api/link/unit_cache.h"
 #include "api/result_cache.h"
-#include "api/unit_cache.h"
 
 namespace glsl_link {
 

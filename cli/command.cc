@@ -10,7 +10,7 @@
 #include <thread>
 
 #include "api/batch.h"
-#include "api/files.h"
+#include "api/files/files.h"
 #include "cli/depfile.h"
 #include "cli/inputs.h"
 #include "cli/round.h"

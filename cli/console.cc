@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "api/files.h"
+#include "api/files/files.h"
 
 namespace glsl_link::cli {
 namespace {

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "api/archive.h"
+#include "api/files/archive.h"
 #include "api/glsl_link.h"
 #include "cli/arguments.h"
 

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "api/files.h"
+#include "api/files/files.h"
 
 namespace glsl_link::cli {
 namespace {

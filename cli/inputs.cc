@@ -2,7 +2,7 @@
 
 #include <sys/stat.h>
 
-#include "api/files.h"
+#include "api/files/files.h"
 
 namespace glsl_link::cli {
 

@@ -4,7 +4,7 @@
 #include <list>
 #include <string_view>
 
-#include "api/files.h"
+#include "api/files/files.h"
 
 namespace glsl_link::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "api/archive.h"
+#include "api/files/archive.h"
 #include "cli/inputs.h"
 
 namespace glsl_link::cli {

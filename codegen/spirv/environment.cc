@@ -7,16 +7,14 @@
 #include <string_view>
 #include <utility>
 
+#include "ir/storage_buffers.h"
 #include "ir/walk.h"
-#include "lowering/redirect.h"
-#include "lowering/target/resources.h"
 
 namespace glsl_link::codegen {
 namespace {
 
 using namespace ir;
 
-constexpr std::string_view kEnvironmentRule = "target-environment";
 constexpr uint32_t kFirstVersionWithoutBufferBlock = 0x10400;
 
 struct Need {
@@ -53,38 +51,11 @@ bool CheckEnvironment(const Module& module, Environment environment, Diagnostics
   const uint32_t version = SpirvVersion(environment);
   for (const Need& need : kNeeds) {
     if (!module.Has(need.capability) || SpirvVersion(need.environment) <= version) continue;
-    diagnostics.Error(kEnvironmentRule, FirstUseOf(module, need.capability),
+    diagnostics.Error("target-env", FirstUseOf(module, need.capability),
                       fmt::format("{} needs {}", need.feature, OptionFor(need.environment)));
     return false;
   }
-  if (module.spirv_version <= version) return true;
-  Environment needed = Environment::kVulkan13;
-  for (const Environment earlier : {Environment::kVulkan12, Environment::kVulkan11}) {
-    if (module.spirv_version <= SpirvVersion(earlier)) needed = earlier;
-  }
-  diagnostics.Error(kEnvironmentRule, module[module.entry].position,
-                    fmt::format("the {} stage is SPIR-V 1.{}, which needs {}", Name(module.stage),
-                                module.spirv_version >> 8 & 0xff, OptionFor(needed)));
-  return false;
-}
-
-Type AsPlainBlock(Module& module, Type type) {
-  TypeInfo block = module[module.types.WithoutArrays(type)];
-  block.decorations.Remove(Decoration::BufferBlock);
-  block.decorations.Set(Decoration::Block);
-  return module.types.WithInnermost(type, module.types.Intern(std::move(block)));
-}
-
-void UseStorageBufferClass(Module& module) {
-  ValueMap<Value> replacements;
-  for (const Value global : module.globals) {
-    if (lowering::ResourceKindOf(module, global) == lowering::ResourceKind::kStorageBuffer &&
-        module.StorageOf(global) == StorageClass::Uniform) {
-      replacements[global] = lowering::CopyVariable(module, global, StorageClass::StorageBuffer,
-                                                    AsPlainBlock(module, module.PointeeOf(global)));
-    }
-  }
-  lowering::ReplaceVariables(module, replacements);
+  return true;
 }
 
 }  // namespace

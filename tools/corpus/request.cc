@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "api/files.h"
+#include "api/files/files.h"
 #include "api/manifest.h"
 
 namespace glsl_link::corpus {

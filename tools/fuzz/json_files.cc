@@ -2,8 +2,8 @@
 #include <cstdlib>
 #include <string>
 
-#include "api/layout_file.h"
-#include "api/limits_file.h"
+#include "api/files/layout_file.h"
+#include "api/files/limits_file.h"
 #include "api/manifest.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {

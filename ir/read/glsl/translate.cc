@@ -13,7 +13,7 @@
 #include "ir/read/glsl/repair/constant_index.h"
 #include "ir/read/glsl/repair/shadow_lookups.h"
 #include "ir/read/spirv/reader.h"
-#include "ir/read/spirv/unit.h"
+#include "ir/read/spirv/validity.h"
 
 namespace glsl_link::ir::glsl {
 namespace {

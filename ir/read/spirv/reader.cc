@@ -11,7 +11,6 @@ namespace glsl_link::ir {
 namespace spirv {
 namespace {
 
-constexpr uint32_t kMagic = 0x07230203;
 constexpr uint32_t kMaxBound = 0x3fffff;  // SPIR-V's universal limit.
 
 Stage StageFor(ExecutionModel model) {
@@ -300,14 +299,13 @@ class ModuleReader {
 
 std::vector<Module> ReadSpirvStages(std::span<const uint32_t> words, const SourceFile* file,
                                     const FileFinder& find_file, Diagnostics& diagnostics) {
-  constexpr size_t kHeaderSize = 5;
   try {
-    if (words.size() < kHeaderSize || words[0] != spirv::kMagic) {
+    if (words.size() < spirv::kHeaderWords || words[0] != spirv::kMagicNumber) {
       spirv::Malformed("it does not start with SPIR-V's header");
     }
     if (words[3] > spirv::kMaxBound) spirv::Malformed("it has too many ids");
     return spirv::ModuleReader(words[3], file, find_file)
-        .Run(words[1], spirv::Words(words.subspan(kHeaderSize)));
+        .Run(words[1], spirv::Words(words.subspan(spirv::kHeaderWords)));
   } catch (spirv::ReadError& error) {
     diagnostics.Error(error.rule, {file}, std::move(error.text));
     return {};

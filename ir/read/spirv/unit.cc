@@ -1,7 +1,6 @@
 #include "ir/read/spirv/unit.h"
 
 #include <fmt/core.h>
-#include <spirv-tools/libspirv.h>
 
 #include <algorithm>
 #include <cstring>
@@ -11,14 +10,17 @@
 #include "ir/literal_string.h"
 #include "ir/read/spirv/describe.h"
 #include "ir/read/spirv/reader.h"
+#include "ir/read/spirv/validity.h"
+#include "ir/read/spirv/words.h"
+#include "ir/storage_buffers.h"
 #include "ir/validator.h"
-#include "ir/walk.h"
 
 namespace glsl_link::ir {
 namespace {
 
-constexpr uint32_t kMagicNumber = 0x07230203;
-constexpr size_t kHeaderWords = 5;
+using spirv::kHeaderWords;
+using spirv::kMagicNumber;
+
 constexpr std::string_view kInvalid = "spirv";
 
 // In this machine's byte order. Empty if the bytes are no SPIR-V.
@@ -61,37 +63,6 @@ std::string_view EnvironmentFor(uint32_t version) {
   return version <= SpirvVersion(Environment::kVulkan12) ? "vulkan1.2" : "vulkan1.3";
 }
 
-Type WithoutBufferBlock(Module& module, Type type) {
-  TypeInfo info = module[type];
-  if (info.is_array()) {
-    info.element = WithoutBufferBlock(module, info.element);
-  } else if (info.decorations.Has(Decoration::BufferBlock)) {
-    info.decorations.Remove(Decoration::BufferBlock);
-    info.decorations.Set(Decoration::Block);
-  }
-  return module.types.Intern(std::move(info));
-}
-
-// From SPIR-V 1.3 on, a buffer block has a storage class of its own, and from 1.4 on only that.
-void UseStorageBufferClass(Module& module) {
-  const auto retype = [&](Value pointer) {
-    module[pointer].type = module.types.Pointer(
-        StorageClass::StorageBuffer, WithoutBufferBlock(module, module.PointeeOf(pointer)));
-  };
-  for (const Value global : module.globals) {
-    const Type block = module.types.WithoutArrays(module.PointeeOf(global));
-    if (module[block].decorations.Has(Decoration::BufferBlock)) retype(global);
-  }
-  ForEachInstruction(module, [&](Value value) {
-    Instruction& instruction = module[value];
-    if (instruction.args.empty() ||
-        module.StorageOf(instruction.args[0]) != StorageClass::StorageBuffer)
-      return;
-    if (IsAccessChain(instruction.op) || instruction.op == Op::CopyObject) retype(value);
-    if (instruction.op == Op::Load) instruction.type = module.PointeeOf(instruction.args[0]);
-  });
-}
-
 // Reports what keeps `words` from being read for `environment`.
 bool CheckWords(std::span<const uint32_t> words, const Linkage& linkage, Environment environment,
                 const SourceFile& file, Diagnostics& diagnostics) {
@@ -124,23 +95,6 @@ std::optional<std::string> FindUnlinkable(const std::vector<Module>& modules) {
 }
 
 }  // namespace
-
-std::optional<std::string> FindInvalidity(std::span<const uint32_t> words, bool has_linkage) {
-  const std::unique_ptr<spv_context_t, decltype(&spvContextDestroy)> context(
-      spvContextCreate(has_linkage ? SPV_ENV_UNIVERSAL_1_6 : SPV_ENV_VULKAN_1_3),
-      spvContextDestroy);
-  const std::unique_ptr<spv_validator_options_t, decltype(&spvValidatorOptionsDestroy)> options(
-      spvValidatorOptionsCreate(), spvValidatorOptionsDestroy);
-  spvValidatorOptionsSetScalarBlockLayout(options.get(), true);
-  spv_const_binary_t binary{words.data(), words.size()};
-  spv_diagnostic found = nullptr;
-  const spv_result_t result = spvValidateWithOptions(context.get(), options.get(), &binary, &found);
-  const std::unique_ptr<spv_diagnostic_t, decltype(&spvDiagnosticDestroy)> owner(
-      found, spvDiagnosticDestroy);
-  if (result == SPV_SUCCESS) return std::nullopt;
-  const std::string_view text = found != nullptr ? found->error : "";
-  return std::string(text.substr(0, text.find('\n')));
-}
 
 std::vector<std::shared_ptr<const Unit>> ReadSpirvUnits(std::string name, std::string_view bytes,
                                                         Environment environment,

@@ -1,10 +1,7 @@
 // A user's SPIR-V file as units that link like compiled GLSL.
 #pragma once
 
-#include <cstdint>
 #include <memory>
-#include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,9 +19,5 @@ std::vector<std::shared_ptr<const Unit>> ReadSpirvUnits(std::string name, std::s
                                                         Diagnostics& diagnostics);
 
 std::shared_ptr<const Unit> CopyLibraryIntoStage(const Unit& library, Stage stage);
-
-// The first fault that SPIRV-Tools finds. Vulkan forbids linkage, so a module that has it, or is
-// otherwise not a whole stage, is held only to SPIR-V's own rules.
-std::optional<std::string> FindInvalidity(std::span<const uint32_t> words, bool has_linkage);
 
 }  // namespace glsl_link::ir

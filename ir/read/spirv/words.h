@@ -11,6 +11,9 @@
 
 namespace glsl_link::ir::spirv {
 
+inline constexpr uint32_t kMagicNumber = 0x07230203;
+inline constexpr size_t kHeaderWords = 5;
+
 // Thrown inside the reader, and reported at its edge.
 struct ReadError {
   std::string_view rule;

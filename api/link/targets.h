@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "api/link_context.h"
+#include "api/link/link_context.h"
 #include "codegen/source/target.h"
 #include "ir/program.h"
 

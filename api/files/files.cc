@@ -1,4 +1,4 @@
-#include "api/files.h"
+#include "api/files/files.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "api/link_context.h"
+#include "api/link/link_context.h"
 #include "ir/unit.h"
 
 namespace glsl_link {

@@ -1,4 +1,4 @@
-#include "api/json.h"
+#include "api/files/json.h"
 
 #include <fmt/core.h>
 

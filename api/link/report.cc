@@ -1,4 +1,4 @@
-#include "api/report.h"
+#include "api/link/report.h"
 
 #include <map>
 #include <set>

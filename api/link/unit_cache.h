@@ -10,8 +10,8 @@
 #include <string>
 #include <vector>
 
-#include "api/archive.h"
-#include "api/file_snapshot.h"
+#include "api/files/archive.h"
+#include "api/files/file_snapshot.h"
 #include "ir/read/glsl/compile.h"
 
 namespace glsl_link {

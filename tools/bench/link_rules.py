@@ -1,15 +1,15 @@
 """Measures what the link rules cost: their share of a link, and how they grow.
 
-Run it as `python3 -m tools.conformance.cost [CORPUS...]`.
+Run it as `python3 -m tools.bench.link_rules [CORPUS...]`.
 """
 
 import re
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from tools.conformance.shader_test import run_glsl_link
-from tools.corpus.programs import find_programs
+from tools.corpus.programs import default_command, find_programs
 
 PHASES = ("resolve names", "check link rules")
 RUNS = 5
@@ -20,7 +20,8 @@ def time_checks(arguments: list[str]) -> tuple[float, float] | None:
     """The milliseconds of the checks and of the whole link, each the least of several runs."""
     checks, totals = [], []
     for _ in range(RUNS):
-        result = run_glsl_link(["--time-report", *arguments])
+        command = [str(default_command()), "--time-report", *arguments]
+        result = subprocess.run(command, capture_output=True, check=False, errors="replace")
         if result.returncode != 0:
             return None
         rows = re.findall(r"^([a-z].*?) +(\d+\.\d+)", result.stdout + result.stderr, re.MULTILINE)

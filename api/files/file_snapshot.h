@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "api/archive.h"
+#include "api/files/archive.h"
 #include "api/glsl_link.h"
 
 namespace glsl_link {

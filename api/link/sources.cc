@@ -1,4 +1,4 @@
-#include "api/sources.h"
+#include "api/link/sources.h"
 
 #include <fmt/core.h>
 

@@ -1,10 +1,10 @@
-#include "api/layout_file.h"
+#include "api/files/layout_file.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "api/json.h"
+#include "api/files/json.h"
 
 namespace glsl_link {
 namespace {

@@ -4,9 +4,9 @@
 #include <memory>
 #include <vector>
 
-#include "api/file_snapshot.h"
+#include "api/files/file_snapshot.h"
 #include "api/glsl_link.h"
-#include "api/unit_cache.h"
+#include "api/link/unit_cache.h"
 #include "ir/diagnostics.h"
 #include "ir/limits.h"
 #include "ir/pass_runner.h"

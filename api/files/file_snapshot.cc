@@ -1,4 +1,4 @@
-#include "api/file_snapshot.h"
+#include "api/files/file_snapshot.h"
 
 namespace glsl_link {
 

@@ -1,8 +1,8 @@
-#include "api/limits_file.h"
+#include "api/files/limits_file.h"
 
 #include <fmt/core.h>
 
-#include "api/json.h"
+#include "api/files/json.h"
 
 namespace glsl_link {
 namespace {

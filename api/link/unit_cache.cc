@@ -1,4 +1,4 @@
-#include "api/unit_cache.h"
+#include "api/link/unit_cache.h"
 
 #include <algorithm>
 #include <cctype>

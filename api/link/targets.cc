@@ -1,4 +1,4 @@
-#include "api/targets.h"
+#include "api/link/targets.h"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 #include <deque>
 #include <utility>
 
-#include "api/explain.h"
+#include "api/link/explain.h"
 #include "codegen/rdna/compile.h"
 #include "codegen/reflect/target.h"
 #include "codegen/spirv/target.h"

@@ -1,4 +1,4 @@
-#include "api/archive.h"
+#include "api/files/archive.h"
 
 #include <xxhash.h>
 

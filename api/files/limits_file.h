@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "api/file_snapshot.h"
+#include "api/files/file_snapshot.h"
 #include "ir/diagnostics.h"
 #include "ir/limits.h"
 

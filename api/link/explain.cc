@@ -1,4 +1,4 @@
-#include "api/explain.h"
+#include "api/link/explain.h"
 
 #include <fmt/core.h>
 

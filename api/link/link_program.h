@@ -1,9 +1,9 @@
 // One link, from the text of the sources to the bytes of the outputs.
 #pragma once
 
-#include "api/file_snapshot.h"
+#include "api/files/file_snapshot.h"
 #include "api/glsl_link.h"
-#include "api/unit_cache.h"
+#include "api/link/unit_cache.h"
 #include "ir/layout.h"
 
 namespace glsl_link {

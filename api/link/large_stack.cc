@@ -1,4 +1,4 @@
-#include "api/large_stack.h"
+#include "api/link/large_stack.h"
 
 #include <sanitizer/asan_interface.h>
 #include <sys/mman.h>

@@ -1,4 +1,4 @@
-#include "api/link_program.h"
+#include "api/link/link_program.h"
 
 #include <fmt/core.h>
 
@@ -6,11 +6,11 @@
 #include <exception>
 #include <new>
 
-#include "api/limits_file.h"
-#include "api/link_context.h"
-#include "api/report.h"
-#include "api/sources.h"
-#include "api/targets.h"
+#include "api/files/limits_file.h"
+#include "api/link/link_context.h"
+#include "api/link/report.h"
+#include "api/link/sources.h"
+#include "api/link/targets.h"
 #include "linker/link.h"
 
 namespace glsl_link {
