@@ -11,6 +11,7 @@
 #include "lowering/convert.h"
 #include "lowering/entry_code.h"
 #include "lowering/redirect.h"
+#include "lowering/trinary.h"
 
 namespace glsl_link::linker {
 namespace {
@@ -306,6 +307,7 @@ JoinedStage JoinStage(const StageScope& stage, const ProgramScope& program) {
   JoinedStage joined;
   Joiner(stage, joined).Run();
   AliasSharedBlocks(joined.module);
+  lowering::ExpandTrinaryFunctions(joined.module);
   CompleteModes(joined.module, stage, program);
   return joined;
 }
