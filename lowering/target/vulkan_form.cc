@@ -31,6 +31,18 @@ void RemoveEmptiedUniforms(Module& module) {
   });
 }
 
+// OpenGL stands in for a missing control stage with state of the host's, which Vulkan lacks.
+void RefuseMissingControlStage(const Program& program, Diagnostics& diagnostics) {
+  for (size_t index = 1; index < program.stages.size(); ++index) {
+    const Module& module = program.stages[index].module;
+    if (module.stage != Stage::kTessEvaluation) continue;
+    if (program.stages[index - 1].module.stage == Stage::kTessControl) continue;
+    diagnostics.Error("stage-missing", module[module.entry].position,
+                      "the tessellation evaluation stage needs a tessellation control stage, "
+                      "which only desktop OpenGL does without");
+  }
+}
+
 }  // namespace
 
 std::optional<VulkanProgram> LowerToVulkan(Program program, const VulkanOptions& options,
@@ -54,6 +66,7 @@ std::optional<VulkanProgram> LowerToVulkan(Program program, const VulkanOptions&
     ConvertVertexNumbering(module, Dialect::kVulkan);
     RefuseOverlappingAttributes(module, refusals);
   }
+  RefuseMissingControlStage(program, refusals);
   if (from_opengl) ConvertLegacyBuiltIns(program, refusals);
   ConvertClipSpace(program, options.assumed_clip, options.target_clip,
                    /*has_coordinate_layouts=*/false, refusals);
