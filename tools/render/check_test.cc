@@ -170,6 +170,25 @@ TEST_CASE("Mesa's OpenGL is the reference for legacy sources") {
   CHECK(Check(vertex, fragment, CaptureAnotherValue).outcome == Verdict::Outcome::kDiffers);
 }
 
+TEST_CASE("Nested arrays of resources are one array, last index fastest") {
+  const std::string vertex = "#version 430\nin vec4 at; void main() { gl_Position = at; }";
+  const std::string fragment = R"(#version 430
+    struct Layer { float gain; sampler2D maps[2]; };
+    uniform Layer layers[3];
+    uniform sampler2D grid[2][3];
+    uniform Tint { float levels[2]; } tints[2][2];
+    out vec4 color;
+    void main() {
+      vec2 at = gl_FragCoord.xy / 32.0;
+      color = vec4(texture(layers[2].maps[0], at).x * layers[1].gain, texture(grid[1][0], at).x,
+                   texture(grid[0][2], at).x, tints[1][0].levels[1]);
+    })";
+  const Verdict verdict = Check(vertex, fragment);
+  CAPTURE(verdict.detail);
+  CHECK(verdict.outcome == Verdict::Outcome::kSame);
+  CHECK(verdict.reference == "OpenGL");
+}
+
 // Writes out how a value is computed, with no ids, so that two modules can be compared.
 class Derivations {
  public:

@@ -115,11 +115,11 @@ void Device::CreateDevice(VkPhysicalDevice physical) {
   VkPhysicalDeviceVulkan11Features v11{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, &v12};
   VkPhysicalDeviceFeatures2 features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &v11};
   std::vector<const char*> extensions;
-  const auto enable = [&](const char* name, auto& extension_features) {
+  const auto enable = [&](const char* name, auto&... extension_features) {
     const auto is_it = [&](const auto& it) { return std::string_view(it.extensionName) == name; };
     if (std::none_of(available.begin(), available.end(), is_it)) return;
     extensions.push_back(name);
-    extension_features.pNext = std::exchange(features.pNext, &extension_features);
+    ((extension_features.pNext = std::exchange(features.pNext, &extension_features)), ...);
   };
   VkPhysicalDeviceTransformFeedbackFeaturesEXT feedback{
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TRANSFORM_FEEDBACK_FEATURES_EXT};
@@ -130,6 +130,8 @@ void Device::CreateDevice(VkPhysicalDevice physical) {
   enable(VK_EXT_TRANSFORM_FEEDBACK_EXTENSION_NAME, feedback);
   enable(VK_EXT_MESH_SHADER_EXTENSION_NAME, mesh);
   enable(VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME, atomics);
+  enable(VK_EXT_SHADER_SUBGROUP_BALLOT_EXTENSION_NAME);
+  enable(VK_EXT_SHADER_SUBGROUP_VOTE_EXTENSION_NAME);
   vkGetPhysicalDeviceFeatures2(physical, &features);
   mesh.primitiveFragmentShadingRateMeshShader = VK_FALSE;
 

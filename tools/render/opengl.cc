@@ -205,11 +205,10 @@ class OpenGlDraw {
   }
 
   void BindResource(const Resource& resource) {
+    const std::vector<std::string> names = NamesOfElements(program_, resource);
     for (size_t element = 0; element < resource.elements.size(); ++element) {
       const std::vector<uint32_t>& words = resource.elements[element];
-      const std::string name = resource.elements.size() == 1
-                                   ? resource.name
-                                   : fmt::format("{}[{}]", resource.name, element);
+      const std::string& name = names[element];
       if (resource.is_default_block) {
         for (const Member& member : resource.members) SetUniform(program_, member, words);
       } else if (resource.kind == Resource::Kind::kUniformBuffer) {
@@ -220,7 +219,7 @@ class OpenGlDraw {
       } else if (resource.kind == Resource::Kind::kCombinedSampler) {
         BindTexture(name, resource, words);
       } else {
-        throw std::runtime_error("the OpenGL reference cannot bind " + name);
+        throw std::runtime_error("the OpenGL reference cannot bind " + resource.name);
       }
     }
   }

@@ -6,8 +6,10 @@
 #include <GL/gl.h>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <stdexcept>
+#include <utility>
 
 #include "tools/render/mesa_settings.h"
 
@@ -63,6 +65,8 @@ bool SceneHas(const Scene& scene, std::string_view name) {
 
 std::string Prelude(const Request& request, const Scene& scene, Stage stage) {
   std::string prelude = "#define ftransform() (gl_ModelViewProjectionMatrix * gl_Vertex)\n";
+  // Mesa packs a `shared` block more tightly than the reflection's std140.
+  prelude += "#if __VERSION__ >= 140\nlayout(std140) uniform;\n#endif\n";
   if (!scene.is_opengl) prelude += "#define gl_VertexIndex gl_VertexID\n";
   for (const auto& [name, value] : request.options.defines) {
     if (value) prelude += fmt::format("#define {} {}\n", name, *value);
@@ -112,6 +116,35 @@ bool MakeContextCurrent() {
                         eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, nullptr));
 }
 
+// "a[1].b[2]" is "a.b" with 1 and 2.
+std::pair<std::string, std::vector<size_t>> SplitSubscripts(std::string name) {
+  std::vector<size_t> subscripts;
+  for (size_t open = name.find('['); open != name.npos; open = name.find('[')) {
+    subscripts.push_back(std::stoul(name.substr(open + 1)));
+    name.erase(open, name.find(']') - open + 1);
+  }
+  return {name, subscripts};
+}
+
+// With a name for each element of an array.
+std::vector<std::string> ActiveNames(GLuint program, GLenum interface) {
+  std::vector<std::string> names;
+  GLint count = 0;
+  glGetProgramInterfaceiv(program, interface, GL_ACTIVE_RESOURCES, &count);
+  for (GLuint index = 0; index < static_cast<GLuint>(count); ++index) {
+    char text[kLogSize];
+    GLint length = 1;
+    glGetProgramResourceName(program, interface, index, sizeof text, nullptr, text);
+    if (interface == GL_UNIFORM)
+      glGetActiveUniformsiv(program, 1, &index, GL_UNIFORM_SIZE, &length);
+    const std::string name = names.emplace_back(text);
+    for (GLint element = 1; element < length; ++element) {
+      names.push_back(fmt::format("{}[{}]", name.substr(0, name.rfind('[')), element));
+    }
+  }
+  return names;
+}
+
 }  // namespace
 
 void OpenContext() {
@@ -121,6 +154,25 @@ void OpenContext() {
 
 std::string NameInProgram(const std::string& name) {
   return name.starts_with("gl_") ? "fixed" + name.substr(2) : name;
+}
+
+std::vector<std::string> NamesOfElements(uint32_t program, const Resource& resource) {
+  const bool is_block = resource.kind == Resource::Kind::kUniformBuffer;
+  std::vector<std::pair<std::vector<size_t>, std::string>> active;
+  for (const std::string& name : ActiveNames(program, is_block ? GL_UNIFORM_BLOCK : GL_UNIFORM)) {
+    const auto [plain, subscripts] = SplitSubscripts(name);
+    if (plain == resource.name) active.emplace_back(subscripts, name);
+  }
+  std::ranges::sort(active);
+  std::vector<std::string> names(resource.elements.size());
+  for (size_t index = 0; index < active.size(); ++index) {
+    const auto& [subscripts, name] = active[index];
+    if (subscripts.size() > 1 && active.size() != names.size()) {
+      throw std::runtime_error("OpenGL does not give the dimensions of " + resource.name);
+    }
+    names.at(subscripts.size() == 1 ? subscripts[0] : index) = name;
+  }
+  return names;
 }
 
 void LinkOpenGlProgram(uint32_t program, const Request& request, const Scene& scene) {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "api/glsl_link.h"
 #include "tools/render/scene.h"
@@ -17,5 +18,9 @@ std::string NameInProgram(const std::string& name);
 
 // Gives attributes and outputs the scene's locations. Throws std::runtime_error if Mesa refuses.
 void LinkOpenGlProgram(uint32_t program, const Request& request, const Scene& scene);
+
+// What the linked `program` calls each descriptor, such as "lights[1].maps[0]": the reflection has
+// one array in place of nested ones. The name of an inactive one is empty.
+std::vector<std::string> NamesOfElements(uint32_t program, const Resource& resource);
 
 }  // namespace glsl_link::render
