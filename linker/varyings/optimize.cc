@@ -1,5 +1,6 @@
 #include "linker/varyings/optimize.h"
 
+#include <algorithm>
 #include <type_traits>
 
 #include "linker/varyings/fates.h"
@@ -126,8 +127,9 @@ class ProgramOptimizer {
     for (size_t at = 0; at < boundaries_.size(); ++at) {
       Boundary& boundary = boundaries_[at];
       const bool may_flatten = options_.support.flat && boundary.consumer.stage == Stage::kFragment;
-      const varyings::Packing packing =
-          Step("pack varyings", at, [&] { return PackVaryings(boundary, may_flatten); });
+      const varyings::Packing packing = Step("pack varyings", at, [&] {
+        return PackVaryings(boundary, may_flatten, options_.support.max_slots);
+      });
       if (packing.has_moved_lanes) has_changed[at] = has_changed[at + 1] = true;
       if (!options_.explain) continue;
       program_.interfaces[at].varyings = DescribeFates(boundary);
@@ -154,7 +156,9 @@ class ProgramOptimizer {
   bool Fits() {
     Diagnostics overflows;
     CheckLimits(overflows);
-    return !overflows.HasErrors();
+    return !overflows.HasErrors() && std::ranges::none_of(boundaries_, [&](const Boundary& each) {
+      return HasPatchesPastLimit(each.producer, options_.support.max_slots);
+    });
   }
 
   void StartReports() {

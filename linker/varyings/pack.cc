@@ -49,7 +49,7 @@ class Packer {
   explicit Packer(Boundary& boundary)
       : boundary_(boundary), producer_(boundary.producer), consumer_(boundary.consumer) {}
 
-  Packing Run(bool may_flatten) {
+  Packing Run(bool may_flatten, uint32_t limit) {
     Classes classes;
     std::vector<Varying*> whole;
     for (Varying& varying : boundary_.varyings) {
@@ -72,6 +72,8 @@ class Packer {
     if (may_flatten) FlattenUniformVaryings(classes);
     for (auto& [kind, members] : classes) Fill(kind, members);
     std::ranges::stable_sort(bins_, {}, [](const Bin& bin) { return bin.tenants[0].varying; });
+    // Older validators take a patch and a vertex at one location for a clash, so that comes last.
+    patches_are_apart_ = SlotsInAll(whole) > limit;
     for (const Bin& bin : bins_) Settle(bin);
     for (Varying* varying : whole) {
       varying->place =
@@ -176,15 +178,28 @@ class Packer {
     bins_.insert(bins_.end(), bins.begin(), bins.end());
   }
 
+  uint32_t LengthOf(Value output) const {
+    return LocationCount(producer_, PerVertexType(producer_, output));
+  }
+
+  size_t SlotsInAll(const std::vector<Varying*>& whole) const {
+    size_t slots = taken_.size();
+    for (const Bin& bin : bins_) slots += LengthOf(bin.tenants[0].varying->output);
+    for (const Varying* varying : whole) slots += LengthOf(varying->output);
+    return slots;
+  }
+
   uint32_t Locate(Value output, Value input) {
-    const uint32_t count = LocationCount(producer_, PerVertexType(producer_, output));
-    for (auto next = taken_.lower_bound(next_); next != taken_.end() && *next < next_ + count;
-         ++next) {
-      next_ = *next + 1;
+    const bool is_apart = patches_are_apart_ && IsDecorated(producer_, output, Decoration::Patch);
+    uint32_t& next = is_apart ? next_patch_ : next_;
+    const uint32_t count = LengthOf(output);
+    for (auto held = taken_.lower_bound(next); held != taken_.end() && *held < next + count;
+         ++held) {
+      next = *held + 1;
     }
-    producer_.symbol(output).decorations.Set(Decoration::Location, next_);
-    if (input) consumer_.symbol(input).decorations.Set(Decoration::Location, next_);
-    return std::exchange(next_, next_ + count);
+    producer_.symbol(output).decorations.Set(Decoration::Location, next);
+    if (input) consumer_.symbol(input).decorations.Set(Decoration::Location, next);
+    return std::exchange(next, next + count);
   }
 
   // Whether the bin holds one varying, all of it, and both stages declare no more.
@@ -276,6 +291,8 @@ class Packer {
   std::vector<Bin> bins_;
   std::set<uint32_t> taken_;
   uint32_t next_ = 0;
+  uint32_t next_patch_ = 0;  // If patches are apart, and so numbered from 0 too.
+  bool patches_are_apart_ = false;
   Homes output_homes_, input_homes_;
   ValueMap<bool> retired_outputs_, retired_inputs_;
   std::vector<Value> new_outputs_, new_inputs_;
@@ -284,8 +301,8 @@ class Packer {
 
 }  // namespace
 
-Packing PackVaryings(Boundary& boundary, bool may_flatten) {
-  return Packer(boundary).Run(may_flatten);
+Packing PackVaryings(Boundary& boundary, bool may_flatten, uint32_t limit) {
+  return Packer(boundary).Run(may_flatten, limit);
 }
 
 }  // namespace glsl_link::linker::varyings

@@ -13,6 +13,7 @@ struct Packing {
 // Needs: what PruneDeadVaryings leaves. Removes the variables that are not needed, and puts the
 // needed lanes of each class into as few vectors as hold them, at the lowest free locations. With
 // `may_flatten`, a uniform varying becomes flat unless that takes another slot.
-Packing PackVaryings(Boundary& boundary, bool may_flatten);
+// Patches and vertices get different locations, unless together they have more than `limit` slots.
+Packing PackVaryings(Boundary& boundary, bool may_flatten, uint32_t limit);
 
 }  // namespace glsl_link::linker::varyings

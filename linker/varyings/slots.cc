@@ -78,6 +78,17 @@ std::vector<SlotUse> MapSlots(const Module& module, StorageClass storage, const 
   return list;
 }
 
+bool HasPatchesPastLimit(const Module& module, uint32_t limit) {
+  if (module.stage != Stage::kTessControl) return false;
+  bool has_patch = false;
+  uint32_t end = 0;
+  for (const Value output : UserInterface(module, StorageClass::Output)) {
+    has_patch |= IsDecorated(module, output, Decoration::Patch);
+    end = std::max(end, LocationOf(module, output).value_or(0) + SlotCountOf(module, output));
+  }
+  return has_patch && end > limit;
+}
+
 void CheckSlotLimit(const Module& module, StorageClass storage, uint32_t limit,
                     Diagnostics& diagnostics) {
   for (const bool is_patch : {false, true}) {

@@ -17,6 +17,9 @@ using LaneNames = ir::ValueMap<std::array<std::string, 4>>;
 std::vector<ir::SlotUse> MapSlots(const ir::Module& module, ir::StorageClass storage,
                                   const LaneNames& names);
 
+// Whether patch outputs and those of vertices, numbered in one row, reach location `limit`.
+bool HasPatchesPastLimit(const ir::Module& module, uint32_t limit);
+
 // Reports inputs or outputs that take more than `limit` slots. Patches have as many again.
 void CheckSlotLimit(const ir::Module& module, ir::StorageClass storage, uint32_t limit,
                     ir::Diagnostics& diagnostics);
