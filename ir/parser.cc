@@ -110,6 +110,9 @@ class Parser {
       if (!tokens_.next().empty()) tokens_.Expect("\n");
     }
     for (const auto& [call, label] : calls_) module_.SetLiterals(call, {functions_[label].index});
+    for (const Type reference : references_) {
+      if (!module_[reference].element) tokens_.Fail("the pointee of " + module_[reference].name);
+    }
     if (const std::optional<std::string> fault = Validate(module_)) {
       throw std::invalid_argument(*fault);
     }
@@ -232,7 +235,9 @@ class Parser {
     }
     if (tokens_.TakeIf("ref")) {
       tokens_.Expect("<");
-      type = module_.types.Reference(tokens_.TakeString());
+      const std::string name = tokens_.TakeString();
+      if (name.empty()) tokens_.Fail("a reference with a name");
+      type = references_.emplace_back(module_.types.Reference(name));
     } else {
       type = module_.types.Intern(TakeCompoundType(depth));
     }
@@ -242,15 +247,17 @@ class Parser {
 
   TypeInfo TakeCompoundType(uint32_t depth) {
     TypeInfo info{.op = OpNamed("Type" + std::string(tokens_.next()))};
-    if (info.op == Op::Nop || info.is_scalar() || info.is_vector()) tokens_.Fail("a type");
+    const bool has_own_spelling =
+        info.op == Op::TypeVoid || info.is_scalar() || info.is_vector() || info.is_struct();
+    if (info.op == Op::Nop || has_own_spelling) tokens_.Fail("a type");
     tokens_.Take();
     tokens_.Expect("<");
-    if (tokens_.next() != ">") info.element = TakeType(depth + 1);
+    if (GrammarOf(info.op).operands[0] != '\0') info.element = TakeType(depth + 1);
     const auto number = [&] {
       tokens_.Expect(",");
       return tokens_.TakeNumber<uint8_t>();
     };
-    while (tokens_.TakeIf(",")) {
+    while (info.element && tokens_.TakeIf(",")) {
       if (info.is_pointer()) {
         info.storage = tokens_.TakeWord<StorageClass>();
       } else if (info.op == Op::TypeImage) {
@@ -438,6 +445,7 @@ class Parser {
   Function* function_ = nullptr;
   std::unordered_map<std::string_view, Value> values_;
   std::unordered_map<std::string_view, Type> structs_;
+  std::vector<Type> references_;
   std::unordered_map<std::string_view, FunctionId> functions_;
   std::vector<std::pair<Value, std::string_view>> calls_;
 };

@@ -80,6 +80,9 @@ TEST_CASE("each broken rule of the IR is named") {
       {"Loop {\n BreakLoop \n} {\n Kill \n}", "leaves a continuing region"},
       {"%1: void = FunctionCall @missing", "has no callee"},
       {"Store %out, %nothing", "line 12: expected a value that is defined"},
+      {R"(%1: ref<"Node"> = Undef)", "expected the pointee of Node"},
+      {R"(%1: ref<""> = Undef)", "expected a reference with a name"},
+      {"%1: Pointer<> = Undef", "expected a type"},
       {"Frobnicate", "expected an operation"},
   }));
   CHECK_THROWS_WITH(FragmentWith(body), Contains(fault));
