@@ -78,7 +78,7 @@ void AvoidReservedNames(Module& module) {
     rename(function.region.parameters);
     rename(function.locals);
     const std::string_view name = PlainName(function);
-    if (IsReserved(name)) function.name.insert(name.size(), "_");
+    if (IsReserved(name)) function.name.insert(name.size(), 1, '_');
   }
 }
 
