@@ -1,8 +1,10 @@
 // What happens around each declaration that the grammar completes.
 #include <algorithm>
+#include <climits>
 #include <string>
 #include <unordered_set>
 #include <utility>
+#include <vector>
 
 #include "ir/read/glsl/bounds.h"
 #include "ir/read/glsl/parse/parser.h"
@@ -38,6 +40,12 @@ bool HasMisfitColumn(const TType& type, const TIntermNode& initializer) {
 bool CanBeInterpolated(const TType& type) {
   return !type.contains([](const TType* part) {
     return isTypeInt(part->getBasicType()) || part->getBasicType() == EbtDouble;
+  });
+}
+
+bool HasOffsets(const TTypeList& members) {
+  return std::ranges::any_of(members, [](const TTypeLoc& member) {
+    return member.type->getQualifier().hasOffset() || member.type->getQualifier().hasAlign();
   });
 }
 
@@ -123,6 +131,11 @@ TIntermNode* Parser::DeclareGlobal(const Location& location, TString& name, cons
   // The grammar makes a varying `smooth` by default, but the link rules tell the two apart.
   if (type.qualifier.smooth && (!builtInName(name) || name.ends_with("Color")))
     written.qualifier.smooth = source_.StatementHas(token, {"smooth"});
+  if (builtInName(name) && extensionTurnedOn(E_GL_EXT_spirv_intrinsics) &&
+      (type.qualifier.isPipeInput() || type.qualifier.isPipeOutput()) &&
+      !type.qualifier.hasSprivDecorate() && symbolTable.find(name) == nullptr) {
+    error(location, "a new built-in needs a 'spirv_decorate'", name.c_str(), "");
+  }
   // A lent built-in is redeclared by its donor's rules.
   const int donor = builtInName(name) && !isEsProfile() ? symbols_.DonorOf(View(name)) : 0;
   const int own_version = std::exchange(version, std::max(version, donor));
@@ -166,6 +179,8 @@ const char* Parser::FindBlockFault(const TTypeList& members, const TString* inst
     return "a block cannot be 'const'";
   if (qualifier.hasSet() && (qualifier.isPipeInput() || qualifier.isPipeOutput()))
     return kMisplacedSet;
+  if (qualifier.isTaskMemory() && qualifier.isUniformOrBuffer())
+    return "only an input or an output can be 'taskNV'";
   if (qualifier.hasXfbOffset()) {
     const bool is_wide = std::ranges::any_of(members, [](const TTypeLoc& member) {
       return member.type->containsDouble() || member.type->contains64BitInt();
@@ -181,8 +196,10 @@ const char* Parser::FindBlockFault(const TTypeList& members, const TString* inst
   if (!builtInName(*blockName)) return nullptr;
   const TSymbol* old =
       symbolTable.find(instance != nullptr ? *instance : members.front().type->getFieldName());
-  const bool is_no_block = old != nullptr && old->getAsAnonMember() == nullptr &&
-                           (!old->getType().isStruct() || old->getType().isUnusableName());
+  const bool is_no_block =
+      old != nullptr && (old->getAsAnonMember() != nullptr
+                             ? instance != nullptr
+                             : !old->getType().isStruct() || old->getType().isUnusableName());
   const bool lacks_instance = instance == nullptr && qualifier.isArrayedIo(language);
   return is_no_block || lacks_instance ? "there is no such built-in block to redeclare" : nullptr;
 }
@@ -207,6 +224,29 @@ void Parser::CheckInterfaceMembers(const TTypeList& members) {
   }
 }
 
+// Vulkan lets explicit offsets come in any order, and glslang then lets the members overlap.
+void Parser::CheckOverlap(const TTypeList& members) {
+  const TQualifier& block = currentBlockQualifier;
+  const auto offset_of = [](const TTypeLoc& member) {
+    return member.type->getQualifier().layoutOffset;
+  };
+  std::vector<TTypeLoc> in_order(members.begin(), members.end());
+  std::ranges::stable_sort(in_order, {}, offset_of);
+  int end = 0;
+  for (const TTypeLoc& member : in_order) {
+    const TType& type = *member.type;
+    if (offset_of(member) < end)
+      return error(member.loc, "this member overlaps another", type.getFieldName().c_str(), "");
+    const TQualifier& matrices = type.getQualifier().hasMatrix() ? type.getQualifier() : block;
+    int size = 0;
+    int stride = 0;
+    TIntermediate::getMemberAlignment(type, size, stride, block.layoutPacking,
+                                      matrices.layoutMatrix == ElmRowMajor);
+    end =
+        type.isUnsizedArray() && &type == members.back().type ? INT_MAX : offset_of(member) + size;
+  }
+}
+
 // A driver may lay out `shared` and `packed` blocks as it likes, and GlslangToSpv gives them no
 // offsets. They get std140's. Returns the packing that the source gives such a block.
 TLayoutPacking Parser::ChoosePacking(const TTypeList& members) {
@@ -217,11 +257,8 @@ TLayoutPacking Parser::ChoosePacking(const TTypeList& members) {
   const TLayoutPacking packing =
       qualifier.hasPacking() ? qualifier.layoutPacking : defaults.layoutPacking;
   // glslang refuses explicit offsets in them, as it should, if they stay as they are.
-  const bool has_offsets =
-      qualifier.hasAlign() || std::ranges::any_of(members, [](const TTypeLoc& member) {
-        return member.type->getQualifier().hasOffset() || member.type->getQualifier().hasAlign();
-      });
-  if ((packing == ElpShared || packing == ElpPacked) && !has_offsets)
+  if ((packing == ElpShared || packing == ElpPacked) && !qualifier.hasAlign() &&
+      !HasOffsets(members))
     qualifier.layoutPacking = ElpStd140;
   return packing;
 }
@@ -244,7 +281,9 @@ void Parser::DeclareBlock(const Location& location, TTypeList& members, const TS
   CheckInterfaceMembers(members);
   const TLayoutPacking packing = ChoosePacking(members);
   const size_t known = linkageSymbols.size();
+  const bool has_offsets = HasOffsets(members);
   RealDeclareBlock(location, members, instance, sizes);
+  if (has_offsets && spvVersion.spv != 0 && !report_.failed()) CheckOverlap(members);
   if (linkageSymbols.size() == known) return;
 
   size_t brace = TokenAt(location);

@@ -84,6 +84,18 @@ TBasicType WideTypeOf(const TType& type, const TIntermediate& tree) {
   // clang-format on
 }
 
+// Whether to work out `place` twice is the same as once.
+bool IsPlainPlace(const TIntermTyped& place) {
+  const TIntermBinary* step = place.getAsBinaryNode();
+  if (step == nullptr)
+    return place.getAsSymbolNode() != nullptr || place.getAsConstantUnion() != nullptr;
+  const TOperator op = step->getOp();
+  return (op == EOpIndexDirect || op == EOpIndexIndirect || op == EOpIndexDirectStruct) &&
+         IsPlainPlace(*step->getLeft()) && IsPlainPlace(*step->getRight());
+}
+
+bool IsDerivative(TOperator op) { return op >= EOpDPdx && op <= EOpFwidthCoarse; }
+
 // Null unless `whole` is a struct, a block or a reference that has one.
 TType* FindMember(const TType& whole, std::string_view name) {
   const TType& type = whole.isReference() ? *whole.getReferentType() : whole;
@@ -149,10 +161,23 @@ void Parser::NoteDerivatives(const Location& location, TIntermTyped& call) {
   const TOperator op = operation->getOp();
   const bool has_implicit_level = op == EOpTexture || op == EOpTextureOffset ||
                                   op == EOpTextureProj || op == EOpTextureProjOffset;
-  if ((op >= EOpDPdx && op <= EOpFwidthCoarse) || op == EOpTextureQueryLod ||
+  if (IsDerivative(op) || op == EOpTextureQueryLod ||
       (has_implicit_level && !options_.is_whole_stage)) {
     collector_.NoteDerivative(source_.CalleeBefore(TokenAt(location)));
   }
+}
+
+// SPIR-V has derivatives only of 32-bit floats.
+TIntermTyped* Parser::FitDerivative(const Location& location, TIntermTyped* call) {
+  TIntermUnary* slope = call->getAsUnaryNode();
+  if (slope == nullptr || !IsDerivative(slope->getOp())) return call;
+  if (slope->getBasicType() == EbtDouble) error(location, "a double has no derivative", "", "");
+  if (slope->getBasicType() != EbtFloat16) return call;
+  const TType wide(EbtFloat, EvqTemporary, slope->getVectorSize());
+  TIntermTyped* value =
+      intermediate.addUnaryNode(EOpConvFloat16ToFloat, slope->getOperand(), location, wide);
+  value = intermediate.addUnaryNode(slope->getOp(), value, location, wide);
+  return intermediate.addUnaryNode(EOpConvFloatToFloat16, value, location, slope->getType());
 }
 
 TIntermTyped* Parser::HandleFunctionCall(const Location& location, TFunction* call,
@@ -183,13 +208,17 @@ TIntermTyped* Parser::HandleFunctionCall(const Location& location, TFunction* ca
   if (!report_.failed()) KeepArgumentOrder(*result, symbolTable, intermediate);
   if (language == EShLangCompute) NoteDerivatives(location, *result);
   if (list.size() == 1) CorrectIntegerCall(name, *list[0], *result);
-  result = RoundToPrecision(FoldBuiltInCall(result, intermediate));
+  result = RoundToPrecision(FoldBuiltInCall(FitDerivative(location, result), intermediate));
   return MarkShadowLookup(ReplaceNoise(result, intermediate), intermediate);
 }
 
 TIntermTyped* Parser::HandleBinaryMath(const Location& location, const char* sign, TOperator op,
                                        TIntermTyped* left, TIntermTyped* right) {
   const bool is_sum = op == EOpAdd || op == EOpSub;
+  if ((left->isReference() || right->isReference()) && !(left->isScalar() && right->isScalar())) {
+    error(location, "arithmetic on references takes no arrays or vectors", sign, "");
+    return left;
+  }
   if (is_sum && !(CheckReferent(location, *left) && CheckReferent(location, *right))) return left;
   RequireArithmetic(location, *left);
   RequireArithmetic(location, *right);
@@ -205,8 +234,18 @@ TIntermTyped* Parser::HandleBinaryMath(const Location& location, const char* sig
 
 TIntermTyped* Parser::AddAssign(const Location& location, TOperator op, TIntermTyped* left,
                                 TIntermTyped* right) {
-  if (op != EOpAssign && !CheckReferent(location, *left)) return left;
-  return RealAddAssign(location, op, left, right);
+  if (op == EOpAssign || !left->isReference()) return RealAddAssign(location, op, left, right);
+  // glslang would divide references, and can add to one only if it is a whole variable.
+  if ((op != EOpAddAssign && op != EOpSubAssign) || !isTypeInt(right->getBasicType()))
+    return nullptr;
+  if (!IsPlainPlace(*left)) {
+    error(location, "the indices that lead to a reference must be variables or constants here",
+          op == EOpAddAssign ? "+=" : "-=", "");
+    return left;
+  }
+  TIntermTyped* moved =
+      HandleBinaryMath(location, "+", op == EOpAddAssign ? EOpAdd : EOpSub, left, right);
+  return moved != nullptr ? RealAddAssign(location, EOpAssign, left, moved) : nullptr;
 }
 
 TIntermTyped* Parser::HandleDotDereference(const Location& location, TIntermTyped* base,

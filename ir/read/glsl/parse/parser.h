@@ -105,6 +105,7 @@ class Parser final : public glslang::TParseContext {
                              Expression* initializer);
   void CheckMemberNames(const glslang::TTypeList& members);
   const char* FindBlockFault(const glslang::TTypeList& members, const glslang::TString* instance);
+  void CheckOverlap(const glslang::TTypeList& members);
   void CheckInterfaceMembers(const glslang::TTypeList& members);
   glslang::TLayoutPacking ChoosePacking(const glslang::TTypeList& members);
 
@@ -126,6 +127,7 @@ class Parser final : public glslang::TParseContext {
   bool CheckReferent(const Location& location, const Expression& operand);
   Expression* Construct(const Location& location, glslang::TFunction& call, TIntermNode* arguments);
   Expression* Ftransform(const Location& location);
+  Expression* FitDerivative(const Location& location, Expression* call);
   void NoteDerivatives(const Location& location, Expression& call);
 
   // messages.cc: from glslang's complaints to diagnostics, each fault once.
