@@ -41,6 +41,9 @@ _HOOKS = {
     "HandleFunctionCall": _PARSER + "18handleFunctionCall" + _AT + "PNS_9TFunctionEP11TIntermNode",
     "WrapupSwitchSubsequence": _PARSER + "23wrapupSwitchSubsequenceEPNS_16TIntermAggregateEP11TIntermNode",
 
+    # parse/intrinsics.cc
+    "MakeSpirvRequirement": _PARSER + "20makeSpirvRequirement" + _AT + "RK" + _STRING + "PKNS_16TIntermAggregateESF_",
+
     # repair/array_types.cc
     "MakeArrayType": _BUILDER + "13makeArrayTypeEjji",
 

@@ -131,11 +131,6 @@ TIntermNode* Parser::DeclareGlobal(const Location& location, TString& name, cons
   // The grammar makes a varying `smooth` by default, but the link rules tell the two apart.
   if (type.qualifier.smooth && (!builtInName(name) || name.ends_with("Color")))
     written.qualifier.smooth = source_.StatementHas(token, {"smooth"});
-  if (builtInName(name) && extensionTurnedOn(E_GL_EXT_spirv_intrinsics) &&
-      (type.qualifier.isPipeInput() || type.qualifier.isPipeOutput()) &&
-      !type.qualifier.hasSprivDecorate() && symbolTable.find(name) == nullptr) {
-    error(location, "a new built-in needs a 'spirv_decorate'", name.c_str(), "");
-  }
   // A lent built-in is redeclared by its donor's rules.
   const int donor = builtInName(name) && !isEsProfile() ? symbols_.DonorOf(View(name)) : 0;
   const int own_version = std::exchange(version, std::max(version, donor));
@@ -148,6 +143,7 @@ TIntermNode* Parser::DeclareGlobal(const Location& location, TString& name, cons
 
   const TSymbol* symbol = symbolTable.find(name);
   if (symbol == nullptr || symbol->getAsVariable() == nullptr) return assignment;
+  CheckDespiteIntrinsics(location, *symbol);
   const TIntermBinary* binary = assignment != nullptr ? assignment->getAsBinaryNode() : nullptr;
   collector_.NoteGlobal(
       *symbol,
@@ -285,6 +281,7 @@ void Parser::DeclareBlock(const Location& location, TTypeList& members, const TS
   RealDeclareBlock(location, members, instance, sizes);
   if (has_offsets && spvVersion.spv != 0 && !report_.failed()) CheckOverlap(members);
   if (linkageSymbols.size() == known) return;
+  CheckDespiteIntrinsics(location, *linkageSymbols.back());
 
   size_t brace = TokenAt(location);
   while (source_.tokens[brace].kind != TokenKind::kLeftBrace) ++brace;

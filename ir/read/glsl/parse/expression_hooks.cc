@@ -236,8 +236,10 @@ TIntermTyped* Parser::AddAssign(const Location& location, TOperator op, TIntermT
                                 TIntermTyped* right) {
   if (op == EOpAssign || !left->isReference()) return RealAddAssign(location, op, left, right);
   // glslang would divide references, and can add to one only if it is a whole variable.
-  if ((op != EOpAddAssign && op != EOpSubAssign) || !isTypeInt(right->getBasicType()))
-    return nullptr;
+  if ((op != EOpAddAssign && op != EOpSubAssign) || !isTypeInt(right->getBasicType())) {
+    error(location, "a reference takes only '=', or '+=' and '-=' with an integer", "", "");
+    return left;
+  }
   if (!IsPlainPlace(*left)) {
     error(location, "the indices that lead to a reference must be variables or constants here",
           op == EOpAddAssign ? "+=" : "-=", "");

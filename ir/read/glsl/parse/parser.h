@@ -130,6 +130,12 @@ class Parser final : public glslang::TParseContext {
   Expression* FitDerivative(const Location& location, Expression* call);
   void NoteDerivatives(const Location& location, Expression& call);
 
+  // intrinsics.cc: the checks that GL_EXT_spirv_intrinsics lacks.
+  GLSL_LINK_HOOK(glslang::TSpirvRequirement*, MakeSpirvRequirement, const Location& location,
+                 const glslang::TString& name, const glslang::TIntermAggregate* strings,
+                 const glslang::TIntermAggregate* numbers);
+  void CheckDespiteIntrinsics(const Location& location, const glslang::TSymbol& symbol);
+
   // messages.cc: from glslang's complaints to diagnostics, each fault once.
   void error(const Location& location, const char* reason, const char* subject, const char* format,
              ...) override;
