@@ -1,6 +1,9 @@
 // Links each program that it is given. Answers "linked", "refused" or "fault", and why.
 #include <cstring>
+#include <set>
+#include <span>
 #include <spirv-tools/libspirv.hpp>
+#include <spirv/unified1/spirv.hpp>
 
 #include "api/glsl_link.h"
 #include "tools/corpus/request.h"
@@ -8,12 +11,36 @@
 namespace glsl_link::stress {
 namespace {
 
+// Patches have locations of their own, but Debian's validator holds them against the vertices'.
+void MovePatchLocations(std::span<uint32_t> words) {
+  constexpr size_t kHeaderWords = 5;
+  constexpr uint32_t kDistance = 1024;
+  std::set<uint32_t> patches;  // Variables, and the types of those whose members are patches.
+  std::vector<std::pair<uint32_t, uint32_t*>> locations;
+  for (words = words.subspan(kHeaderWords); !words.empty(); words = words.subspan(words[0] >> 16)) {
+    const uint32_t op = words[0] & spv::OpCodeMask;
+    if (op == spv::OpDecorate || op == spv::OpMemberDecorate) {
+      const size_t kind = op == spv::OpDecorate ? 2 : 3;
+      if (words[kind] == spv::DecorationPatch) patches.insert(words[1]);
+      if (words[kind] == spv::DecorationLocation)
+        locations.emplace_back(words[1], &words[kind + 1]);
+    }
+    if (op == spv::OpTypeArray && patches.contains(words[2])) patches.insert(words[1]);
+    if (op == spv::OpTypePointer && patches.contains(words[3])) patches.insert(words[1]);
+    if (op == spv::OpVariable && patches.contains(words[1])) patches.insert(words[2]);
+  }
+  for (const auto& [owner, location] : locations) {
+    if (patches.contains(owner)) *location += kDistance;
+  }
+}
+
 std::optional<std::string> ComplaintAbout(const std::string& bytes, Environment environment) {
   constexpr spv_target_env kEnvironments[] = {SPV_ENV_VULKAN_1_0, SPV_ENV_VULKAN_1_1,
                                               SPV_ENV_VULKAN_1_2, SPV_ENV_VULKAN_1_3,
                                               SPV_ENV_OPENGL_4_5};
   std::vector<uint32_t> words(bytes.size() / 4);
   std::memcpy(words.data(), bytes.data(), 4 * words.size());
+  MovePatchLocations(words);
   spvtools::SpirvTools tools(kEnvironments[static_cast<size_t>(environment)]);
   std::optional<std::string> complaint;
   tools.SetMessageConsumer([&](auto, auto, const auto&, const char* text) { complaint = text; });

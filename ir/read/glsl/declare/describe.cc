@@ -133,6 +133,9 @@ DeclaredType DescribeType(const TType& type, const TokenizedSource& source) {
         {std::string(View(member->getFieldName())), DescribeType(*member, source),
          DescribeQualifiers(member->getQualifier()),
          location.column > 0 ? source.tokens[TokenOf(location)].position : Position{}});
+    // glslang hands a block's other qualifiers down to its members, but not this one.
+    if (type.getBasicType() == EbtBlock)
+      result.members.back().qualifiers.patch |= type.getQualifier().patch;
   }
   return result;
 }

@@ -1,4 +1,6 @@
 // What happens around each declaration that the grammar completes.
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <climits>
 #include <string>
@@ -41,6 +43,11 @@ bool CanBeInterpolated(const TType& type) {
   return !type.contains([](const TType* part) {
     return isTypeInt(part->getBasicType()) || part->getBasicType() == EbtDouble;
   });
+}
+
+bool IsBuiltInMember(const TString& name, TSymbolTable& symbols) {
+  const TSymbol* symbol = name.starts_with("gl_") ? symbols.find(name) : nullptr;
+  return symbol != nullptr && symbol->getAsAnonMember() != nullptr;
 }
 
 bool HasOffsets(const TTypeList& members) {
@@ -131,6 +138,7 @@ TIntermNode* Parser::DeclareGlobal(const Location& location, TString& name, cons
   // The grammar makes a varying `smooth` by default, but the link rules tell the two apart.
   if (type.qualifier.smooth && (!builtInName(name) || name.ends_with("Color")))
     written.qualifier.smooth = source_.StatementHas(token, {"smooth"});
+  const bool names_member = IsBuiltInMember(name, symbolTable);
   // A lent built-in is redeclared by its donor's rules.
   const int donor = builtInName(name) && !isEsProfile() ? symbols_.DonorOf(View(name)) : 0;
   const int own_version = std::exchange(version, std::max(version, donor));
@@ -143,6 +151,10 @@ TIntermNode* Parser::DeclareGlobal(const Location& location, TString& name, cons
 
   const TSymbol* symbol = symbolTable.find(name);
   if (symbol == nullptr || symbol->getAsVariable() == nullptr) return assignment;
+  if (names_member) {  // It hides the member, and glslang would crash at the block's next use.
+    report_.Fatal("reserved-word", PositionAt(location),
+                  fmt::format("'{}' can be redeclared only in its block", View(name)));
+  }
   CheckDespiteIntrinsics(location, *symbol);
   const TIntermBinary* binary = assignment != nullptr ? assignment->getAsBinaryNode() : nullptr;
   collector_.NoteGlobal(
@@ -189,7 +201,13 @@ const char* Parser::FindBlockFault(const TTypeList& members, const TString* inst
   symbolTable.findFunctionNameList(*blockName + "(", functions, built_in);
   if (!functions.empty() && (!built_in || isEsProfile()))
     return "a block cannot have a function's name";
-  if (!builtInName(*blockName)) return nullptr;
+  if (!builtInName(*blockName)) {
+    const bool hides =
+        instance == nullptr && std::ranges::any_of(members, [&](const TTypeLoc& member) {
+          return IsBuiltInMember(member.type->getFieldName(), symbolTable);
+        });
+    return hides ? "a member has the name of a built-in block's" : nullptr;
+  }
   const TSymbol* old =
       symbolTable.find(instance != nullptr ? *instance : members.front().type->getFieldName());
   const bool is_no_block =
