@@ -1,5 +1,6 @@
 #include "ir/read/glsl/translate.h"
 
+#include <fmt/core.h>
 #include <glslang/MachineIndependent/propagateNoContraction.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
 
@@ -59,11 +60,13 @@ std::vector<uint32_t> ToSpirv(glslang::TIntermediate& tree, const TokenizedSourc
     report.Fatal("unsupported", {source.files[0].get()},
                  "glslang cannot translate this: " + faults);
   }
-  // With this extension a source can write any instruction.
-  if (tree.getRequestedExtensions().contains(glslang::E_GL_EXT_spirv_intrinsics)) {
+  // With the first a source can write any instruction. glslang checks no size of the second's.
+  for (const char* extension :
+       {glslang::E_GL_EXT_spirv_intrinsics, glslang::E_GL_NV_cooperative_matrix}) {
+    if (!tree.getRequestedExtensions().contains(extension)) continue;
     if (const std::optional<std::string> fault = FindInvalidity(words, true)) {
       report.Fatal("extension", {source.files[0].get()},
-                   "with GL_EXT_spirv_intrinsics, this gives invalid SPIR-V: " + *fault);
+                   fmt::format("with {}, this gives invalid SPIR-V: {}", extension, *fault));
     }
   }
   return words;

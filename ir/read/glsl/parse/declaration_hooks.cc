@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <climits>
+#include <cstdint>
 #include <string>
 #include <unordered_set>
 #include <utility>
@@ -189,6 +189,10 @@ const char* Parser::FindBlockFault(const TTypeList& members, const TString* inst
     return kMisplacedSet;
   if (qualifier.isTaskMemory() && qualifier.isUniformOrBuffer())
     return "only an input or an output can be 'taskNV'";
+  const auto is_far = [](const TTypeLoc& member) {
+    return std::cmp_greater(member.type->getQualifier().layoutOffset, 4 * kMaxBufferScalars);
+  };
+  if (std::ranges::any_of(members, is_far)) return "a member's offset is past the limit of 1 GiB";
   if (qualifier.hasXfbOffset()) {
     const bool is_wide = std::ranges::any_of(members, [](const TTypeLoc& member) {
       return member.type->containsDouble() || member.type->contains64BitInt();
@@ -246,9 +250,10 @@ void Parser::CheckOverlap(const TTypeList& members) {
   };
   std::vector<TTypeLoc> in_order(members.begin(), members.end());
   std::ranges::stable_sort(in_order, {}, offset_of);
-  int end = 0;
+  int64_t end = 0;
   for (const TTypeLoc& member : in_order) {
     const TType& type = *member.type;
+    if (!type.getQualifier().hasOffset()) continue;  // The block has no layout of glslang's.
     if (offset_of(member) < end)
       return error(member.loc, "this member overlaps another", type.getFieldName().c_str(), "");
     const TQualifier& matrices = type.getQualifier().hasMatrix() ? type.getQualifier() : block;
@@ -256,8 +261,8 @@ void Parser::CheckOverlap(const TTypeList& members) {
     int stride = 0;
     TIntermediate::getMemberAlignment(type, size, stride, block.layoutPacking,
                                       matrices.layoutMatrix == ElmRowMajor);
-    end =
-        type.isUnsizedArray() && &type == members.back().type ? INT_MAX : offset_of(member) + size;
+    end = type.isUnsizedArray() && &type == members.back().type ? INT64_MAX
+                                                                : int64_t{offset_of(member)} + size;
   }
 }
 
@@ -265,11 +270,14 @@ void Parser::CheckOverlap(const TTypeList& members) {
 // offsets. They get std140's. Returns the packing that the source gives such a block.
 TLayoutPacking Parser::ChoosePacking(const TTypeList& members) {
   TQualifier& qualifier = currentBlockQualifier;
-  if (!qualifier.isUniformOrBuffer() || spvVersion.spv != 0) return ElpNone;
+  if (!qualifier.isUniformOrBuffer() || qualifier.isPushConstant()) return ElpNone;
   const TQualifier& defaults =
       qualifier.storage == EvqBuffer ? globalBufferDefaults : globalUniformDefaults;
   const TLayoutPacking packing =
       qualifier.hasPacking() ? qualifier.layoutPacking : defaults.layoutPacking;
+  // glslang checks explicit offsets only in a block that names its packing.
+  if (HasOffsets(members)) qualifier.layoutPacking = packing;
+  if (spvVersion.spv != 0) return ElpNone;
   // glslang refuses explicit offsets in them, as it should, if they stay as they are.
   if ((packing == ElpShared || packing == ElpPacked) && !qualifier.hasAlign() &&
       !HasOffsets(members))

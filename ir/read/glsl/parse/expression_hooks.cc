@@ -1,6 +1,7 @@
 // What happens around each expression that the grammar completes.
 #include <algorithm>
 #include <span>
+#include <vector>
 
 #include "ir/read/glsl/bounds.h"
 #include "ir/read/glsl/parse/parser.h"
@@ -46,14 +47,32 @@ std::span<TIntermNode*> ListArguments(const TFunction& call, TIntermNode*& argum
 }
 
 // How many of a built-in function's last arguments glslang reads as constants, unchecked: the
-// stream of a vertex, and the semantics of GL_KHR_memory_scope_semantics.
+// stream of a vertex, and the scopes and semantics of GL_KHR_memory_scope_semantics.
 size_t CountConstantArguments(std::string_view name, size_t count) {
   if (name == "EmitStreamVertex" || name == "EndStreamPrimitive") return count;
+  if (name == "controlBarrier" || name == "memoryBarrier") return count;
   size_t without_semantics = SIZE_MAX;
-  if (name == "controlBarrier" || name == "memoryBarrier") without_semantics = 2;
   if (name.starts_with("atomic")) without_semantics = 3;
   if (name.starts_with("imageAtomic")) without_semantics = name.ends_with("Load") ? 4 : 5;
-  return count <= without_semantics ? 0 : name.ends_with("CompSwap") ? 4 : 2;
+  return count <= without_semantics ? 0 : name.ends_with("CompSwap") ? 5 : 3;
+}
+
+// Null unless one of those arguments varies, or is a scope that Vulkan lacks.
+const char* FindConstantFault(std::string_view name, std::span<TIntermNode*> arguments) {
+  enum Scope { kDevice = 1, kWorkgroup = 2, kSubgroup = 3, kQueueFamily = 5 };
+  std::vector<int> values;
+  for (TIntermNode* argument : arguments.last(CountConstantArguments(name, arguments.size()))) {
+    const TIntermConstantUnion* constant = argument->getAsConstantUnion();
+    if (constant == nullptr || constant->getConstArray().empty())
+      return "its stream, scope or memory semantics must be constant";
+    values.push_back(constant->getConstArray()[0].getIConst());
+  }
+  if (values.size() < 3) return nullptr;
+  const bool waits = name == "controlBarrier";  // Its first scope is that of execution.
+  const int memory = values[waits ? 1 : 0];
+  const bool exists = memory >= kDevice && memory <= kQueueFamily &&
+                      (!waits || values[0] == kWorkgroup || values[0] == kSubgroup);
+  return exists ? nullptr : "there is no such scope for it";
 }
 
 // The noise functions give 0 (GLSL 8.15), and GlslangToSpv has no translation for them.
@@ -193,11 +212,9 @@ TIntermTyped* Parser::HandleFunctionCall(const Location& location, TFunction* ca
   if (call->getMangledName() == "ftransform(" && symbols_.HasBuiltIn(name) && !is_users())
     return Ftransform(location);
   const std::span<TIntermNode*> list = ListArguments(*call, arguments);
-  const auto varies = [](TIntermNode* argument) { return !argument->getAsConstantUnion(); };
-  const size_t constants = CountConstantArguments(name, list.size());
-  if (std::ranges::any_of(list.last(constants), varies) && symbols_.HasBuiltIn(name) &&
-      !is_users()) {
-    error(location, "its stream or its memory semantics must be constant", name.data(), "");
+  const char* fault = FindConstantFault(name, list);
+  if (fault != nullptr && symbols_.HasBuiltIn(name) && !is_users()) {
+    error(location, fault, name.data(), "");
     return intermediate.addConstantUnion(0, location);
   }
 
