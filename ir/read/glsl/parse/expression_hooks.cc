@@ -54,7 +54,8 @@ size_t CountConstantArguments(std::string_view name, size_t count) {
   size_t without_semantics = SIZE_MAX;
   if (name.starts_with("atomic")) without_semantics = 3;
   if (name.starts_with("imageAtomic")) without_semantics = name.ends_with("Load") ? 4 : 5;
-  return count <= without_semantics ? 0 : name.ends_with("CompSwap") ? 5 : 3;
+  if (count <= without_semantics) return 0;
+  return std::min<size_t>(count, name.ends_with("CompSwap") ? 5 : 3);
 }
 
 // Null unless one of those arguments varies, or is a scope that Vulkan lacks.
