@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <malloc.h>
 
 #include <csignal>
 #include <exception>
@@ -43,5 +44,8 @@ int main(int count, char** words) {
   // A closed pipe and a file over its size limit are errors to report, not reasons to die.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  // A large program frees a million small blocks at once, and the fast bins would visit each twice.
+  mallopt(M_MXFAST, 0);
+  mallopt(M_TOP_PAD, 4 << 20);
   return static_cast<int>(glsl_link::cli::Main(count, words));
 }
