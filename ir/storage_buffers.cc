@@ -8,8 +8,9 @@ namespace glsl_link::ir {
 namespace {
 
 Type WithoutBufferBlock(Module& module, Type type) {
-  TypeInfo block = module[module.types.WithoutArrays(type)];
-  if (!block.decorations.Has(Decoration::BufferBlock)) return type;
+  const Type innermost = module.types.WithoutArrays(type);
+  if (!module[innermost].decorations.Has(Decoration::BufferBlock)) return type;
+  TypeInfo block = module[innermost];
   block.decorations.Remove(Decoration::BufferBlock);
   block.decorations.Set(Decoration::Block);
   return module.types.WithInnermost(type, module.types.Intern(std::move(block)));
@@ -23,8 +24,7 @@ void UseStorageBufferClass(Module& module) {
         StorageClass::StorageBuffer, WithoutBufferBlock(module, module.PointeeOf(pointer)));
   };
   for (const Value global : module.globals) {
-    const Type block = module.types.WithoutArrays(module.PointeeOf(global));
-    if (module[block].decorations.Has(Decoration::BufferBlock)) retype(global);
+    if (module[module.InnermostOf(global)].decorations.Has(Decoration::BufferBlock)) retype(global);
   }
   ForEachInstruction(module, [&](Value value) {
     Instruction& instruction = module[value];

@@ -12,7 +12,7 @@ from tools.corpus.programs import ROOT, default_command
 from tools.corpus.worker import build
 
 TARGETS = sorted(path.stem for path in Path(__file__).parent.glob("*.cc"))
-LIMITS = '{"version": 1, "profile": "webgl2", "limits": {"MaxLights": 2}, "extensions": ["a"]}'
+LIMITS = '{"version": 1, "profile": "webgl2", "limits": {"MaxLights": 2}, "extensions": ["GL_a"]}'
 CACHE_ENTRY_HEADER_BYTES = 32
 HANG_SECONDS = 30
 # A second change mostly spoils SPIR-V that the first has left valid.

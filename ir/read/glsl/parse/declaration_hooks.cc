@@ -268,7 +268,7 @@ void Parser::CheckOverlap(const TTypeList& members) {
 
 // A driver may lay out `shared` and `packed` blocks as it likes, and GlslangToSpv gives them no
 // offsets. They get std140's. Returns the packing that the source gives such a block.
-TLayoutPacking Parser::ChoosePacking(const TTypeList& members) {
+TLayoutPacking Parser::ChoosePacking(bool has_offsets) {
   TQualifier& qualifier = currentBlockQualifier;
   if (!qualifier.isUniformOrBuffer() || qualifier.isPushConstant()) return ElpNone;
   const TQualifier& defaults =
@@ -276,11 +276,10 @@ TLayoutPacking Parser::ChoosePacking(const TTypeList& members) {
   const TLayoutPacking packing =
       qualifier.hasPacking() ? qualifier.layoutPacking : defaults.layoutPacking;
   // glslang checks explicit offsets only in a block that names its packing.
-  if (HasOffsets(members)) qualifier.layoutPacking = packing;
+  if (has_offsets) qualifier.layoutPacking = packing;
   if (spvVersion.spv != 0) return ElpNone;
   // glslang refuses explicit offsets in them, as it should, if they stay as they are.
-  if ((packing == ElpShared || packing == ElpPacked) && !qualifier.hasAlign() &&
-      !HasOffsets(members))
+  if ((packing == ElpShared || packing == ElpPacked) && !qualifier.hasAlign() && !has_offsets)
     qualifier.layoutPacking = ElpStd140;
   return packing;
 }
@@ -301,9 +300,9 @@ void Parser::DeclareBlock(const Location& location, TTypeList& members, const TS
   }
   CheckMemberNames(members);
   CheckInterfaceMembers(members);
-  const TLayoutPacking packing = ChoosePacking(members);
+  const bool has_offsets = HasOffsets(members);  // Once it is declared, every member may have one.
+  const TLayoutPacking packing = ChoosePacking(has_offsets);
   const size_t known = linkageSymbols.size();
-  const bool has_offsets = HasOffsets(members);
   RealDeclareBlock(location, members, instance, sizes);
   if (has_offsets && spvVersion.spv != 0 && !report_.failed()) CheckOverlap(members);
   if (linkageSymbols.size() == known) return;

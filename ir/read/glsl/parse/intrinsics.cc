@@ -1,7 +1,4 @@
 // GL_EXT_spirv_intrinsics, with which glslang checks little.
-#include <algorithm>
-#include <utility>
-
 #include "ir/read/glsl/parse/parser.h"
 
 namespace glsl_link::ir::glsl {
@@ -37,10 +34,9 @@ void Parser::CheckDespiteIntrinsics(const Location& location, const TSymbol& sym
   const bool is_varying = type.getQualifier().isPipeInput() || type.getQualifier().isPipeOutput();
   if (is_varying && builtInName(symbol.getName()) && !type.isBuiltIn() && !type.isStruct())
     return error(location, "a new built-in needs a 'spirv_decorate'", symbol.getName().c_str(), "");
-  std::vector<std::string> enabled = enabled_extensions_;
-  std::erase(enabled_extensions_, E_GL_EXT_spirv_intrinsics);
+  updateExtensionBehavior(E_GL_EXT_spirv_intrinsics, EBhDisable);
   layoutTypeCheck(location, type);
-  enabled_extensions_ = std::move(enabled);
+  updateExtensionBehavior(E_GL_EXT_spirv_intrinsics, EBhEnable);
 }
 
 }  // namespace glsl_link::ir::glsl

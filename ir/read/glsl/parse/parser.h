@@ -107,7 +107,7 @@ class Parser final : public glslang::TParseContext {
   const char* FindBlockFault(const glslang::TTypeList& members, const glslang::TString* instance);
   void CheckOverlap(const glslang::TTypeList& members);
   void CheckInterfaceMembers(const glslang::TTypeList& members);
-  glslang::TLayoutPacking ChoosePacking(const glslang::TTypeList& members);
+  glslang::TLayoutPacking ChoosePacking(bool has_offsets);
 
   // expression_hooks.cc: where glslang gives a wrong result, crashes or is slow.
   GLSL_LINK_HOOK(Expression*, HandleFunctionCall, const Location& location,
